@@ -15,6 +15,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/target")
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
 foreach(program npud npudctl npud-sim)
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/bin/${program}"
-    CONTENT "#!/bin/sh\nexec '${emulator}' '${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${program}' \"$@\"\n"
+    CONTENT "#!/bin/sh\nexport NPUD_LAUNCHER=\"$0\"\nexec '${emulator}' '${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${program}' \"$@\"\n"
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endforeach()

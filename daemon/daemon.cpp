@@ -1,5 +1,6 @@
 #include "daemon/daemon.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <systemd/sd-daemon.h>
 
@@ -14,11 +15,11 @@
 #include "daemon/http/listener.h"
 #include "daemon/http/server.h"
 #include "daemon/metrics/exposition.h"
+#include "daemon/page/page_data.h"
 #include "daemon/recording_desk.h"
-#include "daemon/security/web_guard.h"
-#include "daemon/startup_memory.h"
 #include "daemon/store/state_keeper.h"
-#include "daemon/web_routes.h"
+#include "daemon/web/policy_watch.h"
+#include "daemon/web/web_port.h"
 #include "engine/recording/replay.h"
 #include "engine/version.h"
 
@@ -46,7 +47,8 @@ class Daemon : public Service {
         config_(first.config),
         engine_(builtin_collectors(), config_, settings.rootfs, settings.replay),
         config_reader_("reload", [settings, loaded = loaded_](Deadline&) { loaded->set(settings.load()); }),
-        web_policy_(settings.web_config_file, first.web) {
+        web_policy_(settings.web_config_file, first.web,
+                    [this] { asio::post(loop_, [this] { web_port_.renew(*web_policy_.current()); }); }) {
     config_reader_.schedule(std::nullopt, kReloadTimeout);
     if (!settings.replay) state_.emplace(settings.state_folder, engine_.logs().history());
   }
@@ -56,11 +58,11 @@ class Daemon : public Service {
     if (!control) return control.error();
     const SocketFileRemover remover(settings_.control_socket);
     spdlog::info("npud {} takes commands on {}", version(), settings_.control_socket);
-    if (auto error = open_web_port(config_.listen_address)) return error;
-    const auto control_server =
-        serve(std::move(*control), [this](const Request& request, const Reply& reply) {
-          serve_control(*this, access_, request, reply);
-        });
+    if (auto error = web_port_.open(config_.listen_address, *web_policy_.current())) return error;
+    const HttpServer control_server(
+        loop_, std::move(*control),
+        [this](const Request& request, const Reply& reply) { serve_control(*this, access_, request, reply); },
+        count_dropped_);
 
     if (settings_.replay) {
       spdlog::info("replaying a bundle; nothing shown is about this machine");
@@ -80,25 +82,26 @@ class Daemon : public Service {
 
   Engine& engine() override { return engine_; }
   const Config& config() const override { return config_; }
-  std::string metrics() override { return exposition(snapshot(), last_reload_successful_, families_); }
   Snapshot snapshot() override {
     Snapshot result = engine_.snapshot();
     if (state_) result.tasks.push_back(state_->status());
     if (!settings_.web_config_file.empty()) result.tasks.push_back(web_policy_.status());
+    if (auto trouble = web_port_.trouble()) result.tasks.push_back(std::move(*trouble));
     return result;
   }
-  bool ready() const override { return ready_; }
 
   void reload(std::function<void(const MaybeError&)> done) override {
-    const auto finish = [this, done = std::move(done)](bool in_time) {
-      const MaybeError error = in_time ? apply(loaded_->get())
-                                       : Error{ErrorKind::kTimeout, "reading the configuration file hangs"};
+    const WebPort::Done finish = [this, done = std::move(done)](const MaybeError& error) {
       last_reload_successful_ = !error;
       log_reload(error);
       done(error);
     };
-    if (config_reader_.overrun()) return finish(false);
-    config_reader_.request(await_worker(kReloadTimeout, finish));
+    const auto proceed = [this, finish](bool in_time) {
+      if (!in_time) return finish(Error{ErrorKind::kTimeout, "reading the configuration file hangs"});
+      apply(loaded_->get(), finish);
+    };
+    if (config_reader_.overrun()) return proceed(false);
+    config_reader_.request(await_worker(kReloadTimeout, proceed));
   }
 
   void poll(size_t collector, std::function<void()> done) override {
@@ -147,44 +150,17 @@ class Daemon : public Service {
     };
   }
 
-  std::unique_ptr<HttpServer> serve(FileDescriptor listener, Handler handler, TlsSource tls = {}) {
-    return std::make_unique<HttpServer>(loop_, std::move(listener), std::move(handler), count_dropped_,
-                                        std::move(tls));
-  }
-
-  MaybeError open_web_port(const ListenAddress& address) {
-    auto listener = listen_tcp(address);
-    if (!listener) return listener.error();
-    bound_address_ = {address.ip, bound_port(listener->get())};
-    const ListenAddress shown{address.ip.empty() ? "0.0.0.0" : address.ip, bound_address_.port};
-    spdlog::info("serving {}://{}/metrics", web_policy_.current()->tls ? "https" : "http", shown.text());
-    web_server_ = serve(
-        std::move(*listener),
-        [this](const Request& request, const Reply& reply) { web_guard_.serve(request, reply); },
-        [this] { return web_policy_.current()->tls; });
-    return std::nullopt;
-  }
-
-  MaybeError move_web_port(const ListenAddress& address) {
-    MaybeError error = open_web_port(address);
-    if (error && error->code == EADDRINUSE && address.port == bound_address_.port) {
-      // From one interface to all, or back: the old socket is what stands in the way.
-      web_server_.reset();
-      error = open_web_port(address);
-      if (error) open_web_port(ListenAddress(bound_address_));
-    }
-    return error;
-  }
-
-  MaybeError apply(const Result<Configuration>& loaded) {
-    if (!loaded) return loaded.error();
-    if (loaded->config.listen_address != config_.listen_address) {
-      if (auto error = move_web_port(loaded->config.listen_address)) return error;
-    }
-    web_policy_.replace(loaded->web);
-    config_ = loaded->config;
-    engine_.apply(config_);
-    return std::nullopt;
+  void apply(const Result<Configuration>& loaded, const WebPort::Done& done) {
+    if (!loaded) return done(loaded.error());
+    web_port_.change(loaded->config.listen_address, loaded->web,
+                     [this, next = *loaded, done](const MaybeError& error) {
+                       if (error) return done(error);
+                       web_policy_.replace(next.web);
+                       web_port_.renew(next.web);  // The watch may have had its own news meanwhile.
+                       config_ = next.config;
+                       engine_.apply(config_);
+                       done(std::nullopt);
+                     });
   }
 
   static void log_reload(const MaybeError& error) {
@@ -217,7 +193,8 @@ class Daemon : public Service {
     ready_ = overdue || (first_polls_stored_ && !(state_ && state_->is_flushing()));
     if (ready_) {
       spdlog::info("ready");
-      return release_startup_memory();
+      ::malloc_trim(0);
+      return;
     }
     ready_timer_.expires_after(std::chrono::milliseconds(10));
     ready_timer_.async_wait([this, give_up](error_code) { await_first_polls(give_up); });
@@ -227,6 +204,7 @@ class Daemon : public Service {
   void beat() {
     ::sd_notify(0, "WATCHDOG=1");
     engine_.notice_overruns();
+    web_port_.check_child();
     if (ready_) engine_.note_state();
     heartbeat_.expires_after(heartbeat_interval());
     heartbeat_.async_wait([this](error_code) { beat(); });
@@ -249,10 +227,14 @@ class Daemon : public Service {
     engine_.count_dropped(reason);
   };
   PolicyWatch web_policy_;
-  WebGuard web_guard_{web_policy_, [this](std::function<void()> work) { asio::post(loop_, std::move(work)); },
-                      [this](const Request& request) { return serve_web(*this, request); }, count_dropped_};
-  std::unique_ptr<HttpServer> web_server_;
-  ListenAddress bound_address_;
+  WebPort web_port_{loop_,
+                    {.metrics = [this] { return exposition(snapshot(), last_reload_successful_, families_); },
+                     .page_data =
+                         [this](double seconds) {
+                           return page_data(snapshot(), engine_.recent_samples(), seconds, ready_);
+                         },
+                     .ready = [this] { return ready_; },
+                     .count_dropped = count_dropped_}};
   Families families_;
   bool ready_ = false;
   bool first_polls_stored_ = false;

@@ -9,6 +9,8 @@
 #include "config/locations.h"
 #include "daemon/daemon.h"
 #include "daemon/logging.h"
+#include "daemon/web/protocol.h"
+#include "daemon/web/web_server.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/replay.h"
 #include "engine/version.h"
@@ -77,7 +79,17 @@ int fail(const Error& error, int status) {
   return status;
 }
 
+// Without exit handlers, which could make calls that its filter refuses.
+[[noreturn]] void be_web_process(std::string_view parents_version, const std::string& log_level) {
+  if (parents_version != version())
+    std::_Exit(fail({.message = "another version has been installed; restart npud"}, kFailure));
+  set_up_logging(log_level);
+  const MaybeError error = run_web_server();
+  std::_Exit(error ? fail({.message = "the web process: " + error->message}, kFailure) : 0);
+}
+
 int run(int argc, char** argv) {
+  if (argc == 4 && argv[1] == kWebProcessFlag) be_web_process(argv[2], argv[3]);
   CLI::App app("npud: monitors NPUs, and serves Prometheus metrics and a control API", "npud");
   Flags flags;
   declare_flags(app, flags);

@@ -8,16 +8,14 @@
 
 namespace npud {
 
-// The running daemon, as its routes see it. Everything here happens on the event loop.
+// The running daemon, as the control API sees it. Everything here happens on the event loop.
 class Service {
  public:
   virtual ~Service() = default;
 
   virtual Engine& engine() = 0;
   virtual const Config& config() const = 0;
-  virtual std::string metrics() = 0;
   virtual Snapshot snapshot() = 0;
-  virtual bool ready() const = 0;
 
   virtual void reload(std::function<void(const MaybeError&)> done) = 0;
   // `done` is called when the poll has ended, or is found to hang.

@@ -1,6 +1,7 @@
 #include "daemon/settings.h"
 
 #include "collectors/registry.h"
+#include "daemon/web/policy_watch.h"
 #include "engine/recording/replay.h"
 
 namespace npud {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "config/config.h"
-#include "daemon/security/web_policy.h"
+#include "config/web_config.h"
 
 namespace npud {
 
@@ -14,7 +14,7 @@ class Replay;
 // What the files say.
 struct Configuration {
   Config config;
-  WebPolicy web;
+  WebConfig web;
 };
 
 // What the command line decided.

@@ -30,8 +30,8 @@ npud_tests(profiles_tests engine/profiles)
 npud_tests(daemon_tests daemon npud_daemon)
 npud_tests(page_tests daemon/page npud_page npud_metrics)
 add_dependencies(page_tests npud)
-npud_tests(security_tests daemon/security npud_security)
-add_dependencies(security_tests npud npudctl)
+npud_tests(web_tests daemon/web npud_web)
+add_dependencies(web_tests npud npudctl)
 npud_tests(npudctl_tests npudctl npudctl_terminal)
 npud_tests(npudctl_doctor_tests npudctl/doctor npudctl_doctor)
 add_dependencies(npudctl_doctor_tests npud npudctl)
@@ -55,5 +55,5 @@ endif()
 npud_tests(monitoring_tests deploy/monitoring yaml-cpp)
 add_dependencies(monitoring_tests npud)
 
-add_test(NAME Unit.IsValidAndItsExposureIsAtMostThree
+add_test(NAME Unit.IsValidAndItsExposureIsLow
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/systemd/unit_test.sh" "${PROJECT_SOURCE_DIR}" "$<TARGET_FILE_DIR:npud>")

@@ -15,43 +15,73 @@ namespace {
 
 const double kStartTimeSeconds = unix_seconds_now();
 
-void add_from_stat(Families& families, std::string_view stat) {
+pid_t counted_child = 0;
+double ended_children_cpu_seconds = 0;
+
+struct Usage {
+  Figure cpu_seconds;
+  Figure threads;
+  Figure virtual_bytes;
+  Figure resident_bytes;
+  Figure descriptors;
+};
+
+Figure cpu_seconds_of(pid_t pid) {
+  clockid_t clock = 0;
+  timespec time{};
+  if (::clock_getcpuclockid(pid, &clock) != 0 || ::clock_gettime(clock, &time) != 0) return std::nullopt;
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+Figure count_descriptors(Host& host, const std::string& path, bool is_own) {
+  // From Linux 6.2 on, the folder's size is the count.
+  if (struct stat folder{}; ::stat(path.c_str(), &folder) == 0 && folder.st_size > 0)
+    return static_cast<double>(folder.st_size);
+  const auto descriptors = host.list(path);
+  if (!descriptors) return std::nullopt;
+  return static_cast<double>(descriptors->size()) - (is_own ? 1 : 0);  // Less the listing's.
+}
+
+// 0 is this process.
+Usage usage_of(Host& host, pid_t pid) {
+  const std::string folder = "/proc/" + (pid == 0 ? "self" : std::to_string(pid));
+  const std::string stat = read_text(host, folder + "/stat");
   // Field numbers are those of proc(5); the third is the first after the command's bracket.
-  const auto fields = split_words(stat.substr(stat.rfind(')') + 1));
+  const auto fields = split_words(std::string_view(stat).substr(stat.rfind(')') + 1));
   const auto field = [&](size_t number) {
     return number - 3 < fields.size() ? parse_number(fields[number - 3]) : std::nullopt;
   };
-  families.add("process_threads", field(20));
-  families.add("process_virtual_memory_bytes", field(23));
-  if (const Figure pages = field(24)) {
-    families.add("process_resident_memory_bytes", *pages * static_cast<double>(::sysconf(_SC_PAGESIZE)));
-  }
-}
-
-Figure count_descriptors(Host& host) {
-  // From Linux 6.2 on, the folder's size is the count.
-  if (struct stat folder{}; ::stat("/proc/self/fd", &folder) == 0 && folder.st_size > 0)
-    return static_cast<double>(folder.st_size);
-  const auto descriptors = host.list("/proc/self/fd");
-  if (!descriptors) return std::nullopt;
-  return static_cast<double>(descriptors->size()) - 1;  // Less the listing's.
+  Usage usage{cpu_seconds_of(pid), field(20), field(23), field(24),
+              count_descriptors(host, folder + "/fd", pid == 0)};
+  if (usage.resident_bytes) *usage.resident_bytes *= static_cast<double>(::sysconf(_SC_PAGESIZE));
+  return usage;
 }
 
 }  // namespace
 
+void count_in_self_metrics(pid_t child, double ended_cpu_seconds) {
+  counted_child = child;
+  ended_children_cpu_seconds += ended_cpu_seconds;
+}
+
 void add_self_metrics(Families& families) {
   families.add("process_start_time_seconds", kStartTimeSeconds);
-  if (timespec cpu{}; ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu) == 0) {
-    families.add("process_cpu_seconds_total",
-                 static_cast<double>(cpu.tv_sec) + static_cast<double>(cpu.tv_nsec) / 1e9);
-  }
   if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
     families.add("process_max_fds", static_cast<double>(limit.rlim_cur));
   }
   Deadline none;
   LinuxHost host("/", none);
-  add_from_stat(families, read_text(host, "/proc/self/stat"));
-  families.add("process_open_fds", count_descriptors(host));
+  Usage own = usage_of(host, 0);
+  if (own.cpu_seconds) *own.cpu_seconds += ended_children_cpu_seconds;
+  const Usage child = counted_child == 0 ? Usage{0, 0, 0, 0, 0} : usage_of(host, counted_child);
+  const auto sum = [&](Figure Usage::* part) {
+    return own.*part && child.*part ? Figure(*(own.*part) + *(child.*part)) : std::nullopt;
+  };
+  families.add("process_cpu_seconds_total", sum(&Usage::cpu_seconds));
+  families.add("process_threads", sum(&Usage::threads));
+  families.add("process_virtual_memory_bytes", sum(&Usage::virtual_bytes));
+  families.add("process_resident_memory_bytes", sum(&Usage::resident_bytes));
+  families.add("process_open_fds", sum(&Usage::descriptors));
 }
 
 }  // namespace npud

@@ -152,22 +152,16 @@ json public_events(const Snapshot& snapshot) {
 
 }  // namespace
 
-Response page_data(const Request& request, const Snapshot& snapshot, const RecentSamples& samples,
-                   bool ready) {
-  const auto asked = request.query.find("history_seconds");
-  const Figure history_seconds = asked == request.query.end() ? 0.0 : parse_number(asked->second);
-  if (!history_seconds || *history_seconds < 0)
-    return {400, "history_seconds must be a number, 0 or more.\n"};
+std::string page_data(const Snapshot& snapshot, const RecentSamples& samples, double history_seconds,
+                      bool ready) {
   const json document{{"version", version()},
                       {"ready", ready},
                       {"timestamp_seconds", unix_seconds_now()},
-                      {"devices", public_devices(snapshot, samples, *history_seconds)},
+                      {"devices", public_devices(snapshot, samples, history_seconds)},
                       {"vendors", public_vendors(snapshot)},
                       {"collectors", public_collectors(snapshot)},
                       {"events", public_events(snapshot)}};
-  return {.body = document.dump(-1, ' ', false, json::error_handler_t::replace) + "\n",
-          .content_type = "application/json",
-          .headers = {{"Cache-Control", "no-store"}}};
+  return document.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace npud

@@ -73,39 +73,55 @@ void Child::wait_until(const std::function<bool()>& condition, const std::string
   }
 }
 
-double Child::cpu_seconds() const {
-  const std::string stat = read_file(proc("stat"));
-  constexpr size_t kChildrensPageFaults = 8;  // Counted from the field after the name.
-  bool had_children =
-      split_words(std::string_view(stat).substr(stat.rfind(')') + 1)).at(kChildrensPageFaults) != "0";
-  for (const auto& thread : std::filesystem::directory_iterator(proc("task"))) {
-    const std::string children = thread.path() / "children";
-    had_children |= std::filesystem::exists(children) && !read_file(children).empty();
+std::vector<pid_t> Child::family() const {
+  std::vector<pid_t> members{pid_};
+  for (const auto& thread : std::filesystem::directory_iterator(proc(pid_, "task"))) {
+    const std::string children = read_file(thread.path() / "children");
+    for (const std::string_view pid : split_words(children, " \n"))
+      members.push_back(numbered(pid, "").value());
   }
-  require(!had_children, name_ + " started a child, whose CPU time cannot be read precisely");
+  return members;
+}
 
-  clockid_t clock = 0;
-  timespec time{};
-  require(::clock_getcpuclockid(pid_, &clock) == 0 && ::clock_gettime(clock, &time) == 0,
-          "cannot read the CPU clock of " + name_);
-  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+double Child::total(const std::string& file, const std::string& name) const {
+  double sum = 0;
+  for (const pid_t pid : family()) sum += field(read_file(proc(pid, file)), name);
+  return sum;
+}
+
+double Child::cpu_seconds() const {
+  const std::string stat = read_file(proc(pid_, "stat"));
+  constexpr size_t kChildrensPageFaults = 8;  // Counted from the field after the name.
+  require(split_words(std::string_view(stat).substr(stat.rfind(')') + 1)).at(kChildrensPageFaults) == "0",
+          "a child of " + name_ + " has ended, whose CPU time cannot be read precisely");
+  double seconds = 0;
+  for (const pid_t pid : family()) {
+    clockid_t clock = 0;
+    timespec time{};
+    require(::clock_getcpuclockid(pid, &clock) == 0 && ::clock_gettime(clock, &time) == 0,
+            "cannot read the CPU clock of " + name_);
+    seconds += static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+  }
+  return seconds;
 }
 
 Memory Child::memory() const {
-  const std::string status = read_file(proc("status"));
-  return {1024 * field(status, "VmRSS:"), 1024 * (field(status, "RssAnon:") + field(status, "RssShmem:")),
-          1024 * field(status, "VmHWM:")};
+  return {1024 * total("smaps_rollup", "\nPss:"),
+          1024 * (total("status", "RssAnon:") + total("status", "RssShmem:")),
+          1024 * total("status", "VmHWM:")};
 }
 
 double Child::wake_ups() const {
-  double total = 0;
-  for (const auto& thread : std::filesystem::directory_iterator(proc("task")))
-    total += field(read_file(thread.path() / "status"), "\nvoluntary_ctxt_switches:");
-  return total;
+  double sum = 0;
+  for (const pid_t pid : family()) {
+    for (const auto& thread : std::filesystem::directory_iterator(proc(pid, "task")))
+      sum += field(read_file(thread.path() / "status"), "\nvoluntary_ctxt_switches:");
+  }
+  return sum;
 }
 
 double Child::bytes_written_to_disk() const {
-  return field(read_file(proc("io")), "\nwrite_bytes:");
+  return total("io", "\nwrite_bytes:");
 }
 
 }  // namespace npud::bench

@@ -9,7 +9,7 @@
 namespace npud::bench {
 
 struct Memory {
-  double resident_bytes = 0;  // VmRSS
+  double resident_bytes = 0;  // Pss, which counts a page that processes share once.
   double private_bytes = 0;   // RssAnon and RssShmem
   double peak_bytes = 0;      // VmHWM
 };
@@ -31,17 +31,21 @@ class Child {
                   Duration pause = std::chrono::milliseconds(10)) const;
   std::string out() const { return read_file(output_ + ".out"); }
   std::string err() const { return read_file(output_ + ".err"); }
-  std::string command() const { return std::string(trim(read_file(proc("comm")))); }
+  std::string command() const { return std::string(trim(read_file(proc(pid_, "comm")))); }
 
-  // Of all threads, ended ones too. Refuses a program that has had children: while it runs, the
-  // kernel tells their time only in ticks.
+  // These include its children. cpu_seconds() refuses a program with a child that has ended: the
+  // kernel tells that time only in ticks.
   double cpu_seconds() const;
   Memory memory() const;
   double wake_ups() const;
   double bytes_written_to_disk() const;
 
  private:
-  std::string proc(const std::string& file) const { return fmt::format("/proc/{}/{}", pid_, file); }
+  static std::string proc(pid_t pid, const std::string& file) {
+    return fmt::format("/proc/{}/{}", pid, file);
+  }
+  std::vector<pid_t> family() const;
+  double total(const std::string& file, const std::string& name) const;
 
   std::string name_;
   std::string output_;

@@ -184,7 +184,7 @@ Rows measure_scrape(const Options& options) {
        as_times(peer_wait / wait) + " faster",
        {as_times, true, 4, 20},
        peer_wait / wait},
-      {"The same: resident memory",
+      {"The same: memory (PSS)",
        as_megabytes(resident),
        by + as_megabytes(peer_resident),
        as_times(resident / peer_resident),

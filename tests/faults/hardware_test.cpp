@@ -1,5 +1,5 @@
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {
@@ -14,7 +14,10 @@ class BothSockets : public ::testing::TestWithParam<std::string> {
 
   Connection connect() const { return is_port ? Connection(rig.port) : Connection(rig.socket); }
 
-  size_t sockets() const { return count_descriptors(rig.daemon->pid(), "socket:"); }
+  size_t sockets() const {
+    const pid_t daemon = rig.daemon->pid();
+    return count_descriptors(is_port ? web_process_of(daemon) : daemon, "socket:");
+  }
 
   int status_for(const std::string& bytes) const {
     Connection connection = connect();

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {
@@ -130,7 +130,7 @@ TEST(Descriptors, TheLastOneServesAScraper) {
   if (contains(NPUD_SANITIZERS, "undefined")) GTEST_SKIP() << "UBSan needs a pipe for its check of types";
   DaemonRig rig("rk3588", "collectors: {rockchip: &rare {interval: 1h}, accel: *rare, devfreq: *rare}");
   rig.start();
-  const pid_t pid = rig.daemon->pid();
+  const pid_t pid = web_process_of(rig.daemon->pid());
   rlim_t first_free = 0;
   while (std::filesystem::is_symlink(fmt::format("/proc/{}/fd/{}", pid, first_free))) ++first_free;
   const rlim_t usual = set_descriptor_limit(pid, first_free + 1);

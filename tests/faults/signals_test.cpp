@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
 #include "tests/sim/programs.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {
@@ -109,13 +109,16 @@ class Soak : public ::testing::Test {
     const std::string sysfs = rig.root + "/sys/";
     EXPECT_LT(count_descriptors(pid, sysfs), rig.machine.entries().size());
     EXPECT_TRUE(eventually([&] { return count_descriptors(pid, " (deleted)") == 0; }));
+    const pid_t web = web_process_of(pid);
     Footprint least{.series = series_in(rig.scrape(), "npu_")};
     int looks = 0;
     eventually([&] {
-      least.memory_kib = std::min(least.memory_kib, status_figure(pid, "RssAnon"));
-      least.descriptors = std::min(least.descriptors, count_descriptors_outside(pid, sysfs));
+      least.memory_kib =
+          std::min(least.memory_kib, status_figure(pid, "RssAnon") + status_figure(web, "RssAnon"));
+      least.descriptors =
+          std::min(least.descriptors, count_descriptors_outside(pid, sysfs) + count_descriptors(web));
       least.threads = std::min(least.threads, status_figure(pid, "Threads"));
-      if (least.children != 0) least.children = children_of(pid).size();
+      if (least.children != 0) least.children = children_of(pid).size() - 1;  // Besides the web process.
       return ++looks >= 100 && least.children == 0;
     });
     std::cout << fmt::format("after {} polls: {} KiB, {} descriptors, {} threads, {} children, {} series\n",

@@ -6,8 +6,8 @@
 #include "collectors/registry.h"
 #include "config/setting.h"
 #include "daemon/http/gzip.h"
-#include "daemon/page/page_data.h"
-#include "daemon/security/password_gate.h"
+#include "daemon/web/password_gate.h"
+#include "daemon/web/routes.h"
 #include "engine/follow/log_names.h"
 #include "engine/follow/log_place.h"
 #include "npudctl/bundle/pseudonyms.h"
@@ -27,13 +27,15 @@ namespace {
 void read_as_request(const std::string& text) {
   Request request;
   parse_target(text, request);
-  if (!request.query.empty()) {
-    const Snapshot snapshot{.devices = {{.name = "npu0", .values = {.utilization_ratio = 0.5}}}};
-    RecentSamples samples;
-    samples.add(snapshot.devices[0], Clock::now());
-    const int status = page_data(request, snapshot, samples, true).status;
-    require(status == 200 || status == 400, "a request is answered or refused");
-  }
+  request.method = "GET";
+  int outcomes = 0;
+  serve_web(
+      request, [&](const Response&) { ++outcomes; },
+      [&](const Message& question, const auto&) {
+        ++outcomes;
+        require(question.body.size() <= sizeof(double), "npud gets nothing of a request but a number");
+      });
+  require(outcomes == 1, "a request is answered or passed on");
   accepts_gzip(text);
   if (const auto credentials = parse_basic_authorization(text)) {
     require(!contains(credentials->user, ":") && credentials->password.find('\0') == std::string::npos,

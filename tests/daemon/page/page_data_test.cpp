@@ -22,8 +22,8 @@ Snapshot one_device(HealthState state) {
   return snapshot;
 }
 
-Response data_of(const Snapshot& snapshot, const RecentSamples& samples = {}, const char* seconds = "180") {
-  return page_data({.query = {{"history_seconds", seconds}}}, snapshot, samples, true);
+std::string data_of(const Snapshot& snapshot, const RecentSamples& samples = {}, double seconds = 180) {
+  return page_data(snapshot, samples, seconds, true);
 }
 
 TEST(PageData, HoldsNoTextThatMetricsLack) {
@@ -42,7 +42,7 @@ TEST(PageData, HoldsNoTextThatMetricsLack) {
     snapshot.vendors = {{"acme", 2, 1, {{"SECRET", "SECRET"}}}};
     snapshot.processes.emplace_back().command = "SECRET";
     snapshot.unread_outputs.emplace_back().command = "SECRET";
-    const std::string body = data_of(snapshot).body;
+    const std::string body = data_of(snapshot);
     EXPECT_THAT(body, Not(HasSubstr("SECRET")));
     EXPECT_EQ(json::parse(body)["collectors"][0]["error_reason"], "tool");
   }
@@ -58,7 +58,7 @@ TEST(PageData, EachValueOfADeviceIsInTheMetricsToo) {
   for (const auto& field : kLabelledFields) (device.values.*field.member)["label"] = ++next;
   snapshot.process_counts[device.name] = ++next;
   const std::string metrics = exposition(snapshot, true);
-  json shown = json::parse(data_of(snapshot).body)["devices"][0];
+  json shown = json::parse(data_of(snapshot))["devices"][0];
   shown.erase("present");
   const json leaves = shown.flatten();
   EXPECT_GT(leaves.size(), 20);
@@ -74,7 +74,7 @@ TEST(PageData, UnknownFiguresAreAbsent) {
   snapshot.devices[0].values = {.power_watts = NAN, .frequency_hertz = 0};
   const json expected{
       {"name", "chip0"}, {"vendor", "acme"}, {"present", true}, {"health", "ok"}, {"frequency_hertz", 0}};
-  EXPECT_EQ(json::parse(data_of(snapshot).body)["devices"][0], expected);
+  EXPECT_EQ(json::parse(data_of(snapshot))["devices"][0], expected);
 }
 
 TEST(PageData, HistoryGoesBackAsFarAsAsked) {
@@ -84,14 +84,12 @@ TEST(PageData, HistoryGoesBackAsFarAsAsked) {
     snapshot.devices[0].values.power_watts = hours;
     samples.add(snapshot.devices[0], Clock::now() - std::chrono::hours(hours));
   }
-  const auto device = [&](const char* seconds) {
-    return json::parse(data_of(snapshot, samples, seconds).body)["devices"][0];
+  const auto device = [&](double seconds) {
+    return json::parse(data_of(snapshot, samples, seconds))["devices"][0];
   };
-  EXPECT_EQ(device("14400")["history"]["power_watts"], json({3, 1}));
-  EXPECT_EQ(device("60")["history"]["power_watts"], json::array());
-  EXPECT_FALSE(device("0").contains("history"));
-  for (const char* bad : {"-1", "", "soon", "nan"})
-    EXPECT_EQ(data_of(snapshot, samples, bad).status, 400) << bad;
+  EXPECT_EQ(device(14400)["history"]["power_watts"], json({3, 1}));
+  EXPECT_EQ(device(60)["history"]["power_watts"], json::array());
+  EXPECT_FALSE(device(0).contains("history"));
 }
 
 TEST(PublicHealthReason, FollowsFromTheMetrics) {
@@ -136,6 +134,8 @@ TEST(PageRoutes, AreReadOnlyGzippedAndUnderAPolicy) {
     EXPECT_THAT(reply.headers, HasSubstr("Content-Encoding: gzip")) << path;
     EXPECT_EQ(connection.request("POST", path).status, 405) << path;
   }
+  for (const std::string bad : {"-1", "", "soon", "nan"})
+    EXPECT_EQ(connection.request("GET", "/status.json?history_seconds=" + bad).status, 400) << bad;
   const HttpReply page = connection.request("GET", "/");
   EXPECT_THAT(page.headers, HasSubstr("Content-Security-Policy: default-src 'none'; script-src 'self';"));
   // A reverse proxy may serve it under a prefix.

@@ -16,6 +16,8 @@ size_t count_descriptors(pid_t pid, const std::string& part = "");
 size_t count_descriptors_outside(pid_t pid, const std::string& folder);
 // Zombies too.
 std::vector<pid_t> children_of(pid_t pid);
+// 0 while npud has none.
+pid_t web_process_of(pid_t daemon);
 // Those still running in the session that a tool leads.
 std::vector<pid_t> members_of_session(pid_t leader);
 

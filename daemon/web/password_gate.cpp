@@ -1,4 +1,4 @@
-#include "daemon/security/password_gate.h"
+#include "daemon/web/password_gate.h"
 
 #include <crypt.h>
 #include <openssl/crypto.h>

@@ -1,6 +1,8 @@
-#include "daemon/security/policy_watch.h"
+#include "daemon/web/policy_watch.h"
 
 #include <spdlog/spdlog.h>
+
+#include "daemon/http/tls_context.h"
 
 namespace npud {
 namespace {
@@ -17,13 +19,22 @@ bool drops_protection(const WebConfig& from, const WebConfig& to) {
 
 }  // namespace
 
+Result<WebConfig> load_web_policy(const std::string& file, const WebConfig& previous) {
+  if (file.empty()) return WebConfig{};
+  auto config = load_web_config(file);
+  if (!config || !config->tls || config->tls == previous.tls) return config;
+  if (const auto tls = TlsContext::make(*config->tls); !tls) return tls.error();
+  return config;
+}
+
 struct PolicyWatch::Shared {
   std::string file;
   mutable std::mutex mutex;
-  std::shared_ptr<const WebPolicy> policy;
+  std::shared_ptr<const WebConfig> policy;
+  std::function<void()> on_change;
   CollectorStatus status{.name = "web_config"};
 
-  std::shared_ptr<const WebPolicy> current() const {
+  std::shared_ptr<const WebConfig> current() const {
     const std::lock_guard lock(mutex);
     return policy;
   }
@@ -32,20 +43,23 @@ struct PolicyWatch::Shared {
     const TimePoint start = Clock::now();
     const auto before = current();
     auto loaded = load_web_policy(file, *before);
-    if (loaded && drops_protection(before->config, loaded->config)) {
+    if (loaded && drops_protection(*before, *loaded)) {
       loaded = Error{ErrorKind::kParse, file + " now asks less of clients; `npudctl reload` confirms that"};
     }
     const std::lock_guard lock(mutex);
     if (policy != before) return;  // A reload has read the file meanwhile.
     status.record(loaded ? MaybeError() : loaded.error(), Clock::now() - start);
-    if (!loaded || loaded->config == before->config) return;
-    policy = std::make_shared<WebPolicy>(std::move(*loaded));
+    if (!loaded || *loaded == *before) return;
+    policy = std::make_shared<WebConfig>(std::move(*loaded));
     spdlog::info("applied a change to {} or its certificates", file);
+    if (on_change) on_change();
   }
 };
 
-PolicyWatch::PolicyWatch(const std::string& file, WebPolicy initial) : shared_(std::make_shared<Shared>()) {
+PolicyWatch::PolicyWatch(const std::string& file, WebConfig initial, std::function<void()> on_change)
+    : shared_(std::make_shared<Shared>()) {
   shared_->file = file;
+  shared_->on_change = std::move(on_change);
   shared_->status.active = !file.empty();
   replace(std::move(initial));
   if (file.empty()) return;
@@ -53,13 +67,18 @@ PolicyWatch::PolicyWatch(const std::string& file, WebPolicy initial) : shared_(s
   worker_->schedule(kWatchInterval, kWatchTimeout);
 }
 
-std::shared_ptr<const WebPolicy> PolicyWatch::current() const {
+PolicyWatch::~PolicyWatch() {
+  const std::lock_guard lock(shared_->mutex);
+  shared_->on_change = {};  // A read that hangs outlives the watch.
+}
+
+std::shared_ptr<const WebConfig> PolicyWatch::current() const {
   return shared_->current();
 }
 
-void PolicyWatch::replace(WebPolicy policy) {
+void PolicyWatch::replace(WebConfig policy) {
   const std::lock_guard lock(shared_->mutex);
-  shared_->policy = std::make_shared<WebPolicy>(std::move(policy));
+  shared_->policy = std::make_shared<WebConfig>(std::move(policy));
   shared_->status.record(std::nullopt, std::nullopt);
 }
 

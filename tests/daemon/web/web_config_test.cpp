@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "daemon/security/password_gate.h"
+#include "daemon/web/password_gate.h"
 
 namespace npud {
 namespace {

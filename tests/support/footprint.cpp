@@ -1,4 +1,4 @@
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 #include <fmt/core.h>
 
@@ -55,6 +55,15 @@ size_t count_descriptors_outside(pid_t pid, const std::string& folder) {
 
 std::vector<pid_t> children_of(pid_t pid) {
   return processes_where([&](const StatFields& fields) { return parse_integer(fields[1]) == pid; });
+}
+
+pid_t web_process_of(pid_t daemon) {
+  for (const pid_t child : children_of(daemon)) {
+    std::string name;
+    if (std::getline(std::ifstream(fmt::format("/proc/{}/comm", child)), name) && name == "npud-web")
+      return child;
+  }
+  return 0;
 }
 
 std::vector<pid_t> members_of_session(pid_t leader) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "collectors/model/result.h"
+
+namespace npud {
+
+// The web process: confines itself, then serves the port that its parent hands it until the parent is gone.
+MaybeError run_web_server();
+
+}  // namespace npud
