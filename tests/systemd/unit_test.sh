@@ -2,7 +2,7 @@
 # Usage: unit_test.sh SOURCE_DIR PROGRAM_DIR. Judges the unit, alone and with its drop-in, without running it.
 set -euo pipefail
 
-readonly HIGHEST_EXPOSURE_TENTHS=30
+readonly HIGHEST_EXPOSURE_TENTHS=39
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unit=$work/npud.service
@@ -20,6 +20,11 @@ judge() {
   fi
   systemd-analyze security --offline=true --threshold=$HIGHEST_EXPOSURE_TENTHS "$unit"
 }
+
+# All that make systemd give a service a mount namespace.
+readonly NAMESPACE_SETTINGS='Protect(System|Home|Proc|Kernel[A-Za-z]*|ControlGroups)|Private(Tmp|Devices|Mounts|IPC|PIDs)'\
+'|[A-Za-z]*Paths|ProcSubset|Root(Directory|Image)|Mount[A-Za-z]*|TemporaryFileSystem|DynamicUser|LogNamespace'
+if grep -E "^($NAMESPACE_SETTINGS)=" "$unit"; then exit 1; fi
 
 judge
 mkdir "$unit.d"

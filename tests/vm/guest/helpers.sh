@@ -80,6 +80,7 @@ kernel_timeouts_are() {
 scrape() { curl -fsS --max-time 20 "http://127.0.0.1:${1:-19678}/metrics"; }
 service_property() { systemctl show npud --value -p "$1"; }
 main_pid() { service_property MainPID; }
+web_pid() { pgrep -x -P "$(main_pid)" npud-web; }
 runs_with_another_pid_than() { [[ $(main_pid) != "$1" ]] && systemctl is-active npud; }
 set_driver() { echo "$2" >"/sys/module/rknpu/parameters/$1"; }
 driver_has() { equal "$(<"/sys/module/rknpu/parameters/$1")" "$2"; }

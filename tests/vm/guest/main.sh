@@ -23,7 +23,8 @@ prepare_machine() (
 first_boot() {
   check installing_starts_the_service
   check it_runs_as_its_own_user_with_three_capabilities_and_limits
-  check its_exposure_is_at_most_three
+  check its_port_is_held_by_a_child_without_capabilities
+  check its_exposure_is_under_four
 
   check an_ordinary_user_gets_the_status
   check a_scrape_follows_debugfs_devfreq_and_the_thermal_zone
@@ -47,17 +48,20 @@ first_boot() {
   check a_vendor_tool_needs_the_device_group
   check a_vendor_tool_runs_without_capabilities
   check a_vendor_tool_that_leaks_memory_dies_alone
+  check npu_smi_runs_in_the_hosts_mount_namespace
+  check a_drop_in_with_a_mount_namespace_keeps_npu_smi_from_running
   check a_read_that_blocks_in_the_kernel_is_interrupted
   check a_read_that_cannot_be_interrupted_stalls_nothing
 
   check the_filter_refuses_tracing_and_its_kin
-  check the_sandbox_hides_disks_and_keeps_files_read_only
+  check the_sandbox_hides_disks_and_grants_no_write
   check each_capability_buys_what_the_manual_says
   check the_drop_in_runs_it_with_no_capability
 
   check the_module_can_be_unloaded_and_comes_back
   check the_watchdog_restarts_a_frozen_daemon
   check a_killed_daemon_is_restarted
+  check a_killed_web_process_is_replaced
   check systemd_and_the_kernel_have_no_complaint
   npudctl events --json >/var/events-before-reboot.json
 }
@@ -68,7 +72,7 @@ second_boot() {
   check a_fault_after_the_reboot_is_a_new_event
   check a_reinstall_keeps_history_and_configuration
   check removing_and_installing_keeps_them_too
-  check purging_leaves_nothing
+  check purging_leaves_only_the_users_files
 }
 
 if [[ -e /var/events-before-reboot.json ]]; then

@@ -46,8 +46,11 @@ removing_and_installing_keeps_them_too() {
   says accelerators id npud
 }
 
-purging_leaves_nothing() {
+purging_leaves_only_the_users_files() {
+  echo mine >/etc/npud/server.key
   dpkg --purge npud
+  rm /etc/npud/server.key
+  rmdir /etc/npud
   fails scrape
   equal "$(service_property LoadState)" not-found
   equal "$(find /etc /usr /var/lib /run/npud -name '*npud*' 2>/dev/null)" ""

@@ -2,7 +2,7 @@
 
 readonly CAPABILITIES="CAP_DAC_READ_SEARCH CAP_SYS_PTRACE CAP_SYSLOG"
 
-process_field() { awk -v name="$1:" '$1 == name {print $2}' "/proc/$(main_pid)/status"; }
+process_field() { awk -v name="$1:" '$1 == name {print $2}' "/proc/${2:-$(main_pid)}/status"; }
 load_is_known() { npu_has '.utilization_ratio != null'; }
 load_is_refused() { npu_has '.utilization_ratio == null and any(.gaps[]; .needs_privilege)'; }
 jobs_are_hidden() { status_has '.unreadable_processes > 0 and (.processes | length) == 0'; }
@@ -30,7 +30,18 @@ it_runs_as_its_own_user_with_three_capabilities_and_limits() {
   fails as alice ls /var/lib/npud
 }
 
-its_exposure_is_at_most_three() { systemd-analyze security --threshold=30 npud.service; }
+its_port_is_held_by_a_child_without_capabilities() {
+  local web socket set
+  web=$(web_pid)
+  socket=$(awk '$2 == "0100007F:4CDE" && $4 == "0A" {print $10}' /proc/net/tcp)
+  equal "$(find "/proc/$web/fd" "/proc/$(main_pid)/fd" -lname "socket:?$socket?" -printf '%h\n' || true)" "/proc/$web/fd"
+  for set in CapInh CapPrm CapEff CapAmb; do equal "$(process_field $set "$web")" 0000000000000000; done
+  equal "$(process_field Seccomp_filters "$web")" $(($(process_field Seccomp_filters) + 1))
+  fails as npud cat "/proc/$web/environ"
+  says '^process_open_fds' scrape
+}
+
+its_exposure_is_under_four() { systemd-analyze security --threshold=39 npud.service; }
 
 a_vendor_tool_needs_the_device_group() {
   configure 'collectors: {rebellions: {tool: /usr/local/bin/vendor-tool, timeout: 60s}}'
@@ -68,12 +79,10 @@ the_filter_refuses_tracing_and_its_kin() {
   says 'Permission denied' in_sandbox "true >/proc/$job/mem"
 }
 
-the_sandbox_hides_disks_and_keeps_files_read_only() {
+the_sandbox_hides_disks_and_grants_no_write() {
   trap 'restart_with </dev/null' EXIT
   says 'Operation not permitted' in_sandbox 'head -c 1 /dev/vda'
-  install -d -m 777 /srv/open /home/open
-  says 'Read-only file system' in_sandbox 'touch /srv/open/file'
-  says 'Read-only file system' in_sandbox 'touch /home/open/file'
+  equal "$(in_sandbox 'touch /etc/npud/file /home/bob/file /proc/sys/vm/swappiness' | grep -c 'Permission denied')" 3
 }
 
 each_capability_buys_what_the_manual_says() {

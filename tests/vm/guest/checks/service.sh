@@ -51,6 +51,16 @@ a_killed_daemon_is_restarted() {
   kernel_timeouts_are 2
 }
 
+a_killed_web_process_is_replaced() {
+  local pid web
+  pid=$(main_pid) web=$(web_pid)
+  kill -KILL "$web"
+  eventually says '^npu_present' scrape
+  fails equal "$(web_pid)" "$web"
+  equal "$(main_pid)" "$pid"
+  its_port_is_held_by_a_child_without_capabilities
+}
+
 systemd_and_the_kernel_have_no_complaint() {
   equal "$(systemd-analyze verify npud.service 2>&1)" ""
   says 'found rknpu0' journalctl -u npud -p info..info
