@@ -63,6 +63,7 @@ chmod 755 "$private/$loader"
 # The same on both architectures. npudctl falls back on it.
 install -D -m 644 /usr/lib/locale/C.utf8/LC_CTYPE "$private/locale/C.utf8/LC_CTYPE"
 install -m 755 "$here/create-user.sh" "$private/create-user"
+install -m 755 "$here/fit-unit.sh" "$private/fit-unit"
 
 for name in $archives libc.a; do used+=("/$triplet/$name"); done
 used+=("${HEADER_ONLY[@]/#//include/}")

@@ -1,5 +1,5 @@
 // bin/npud and bin/npudctl of the packages. Starts the real program with the loader and libraries
-// that are carried in ../lib/npud, and leaves the environment as it is.
+// that are carried in ../lib/npud.
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -21,12 +21,16 @@ char* join(const char* folder, const char* rest) {
   return path;
 }
 
-char* own_prefix() {
+char* own_path() {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel passes it
   const auto* started_as = reinterpret_cast<const char*>(::getauxval(AT_EXECFN));
   char* path = ::realpath("/proc/self/exe", nullptr);
   if (path == nullptr) path = ::realpath(started_as, nullptr);
   if (path == nullptr) fail(started_as, std::strerror(errno));
+  return path;
+}
+
+char* prefix_of(char* path) {
   for (int level = 0; level < 2; ++level) {
     if (char* slash = std::strrchr(path, '/')) *slash = '\0';
   }
@@ -36,7 +40,14 @@ char* own_prefix() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const char* folder = join(own_prefix(), "lib/npud");
+  char* launcher = own_path();
+  // npud starts its web process with this.
+  if (std::strcmp(NPUD_PROGRAM, "npud") == 0) ::setenv("NPUD_LAUNCHER", launcher, 1);
+  // A library that suits the host's C library may not suit ours. `npudctl debug` gives it back to the job.
+  if (const char* preload = std::getenv("LD_PRELOAD")) ::setenv("NPUD_JOB_LD_PRELOAD", preload, 1);
+  ::unsetenv("LD_PRELOAD");
+
+  const char* folder = join(prefix_of(launcher), "lib/npud");
   // The loader would split the path there, and fall back on the host's libraries.
   if (std::strpbrk(folder, ":;") != nullptr) fail(folder, "cannot run from a path that contains : or ;");
 

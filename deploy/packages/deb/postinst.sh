@@ -4,6 +4,7 @@ set -e
 case $1 in
   configure | abort-upgrade | abort-deconfigure | abort-remove)
     /usr/lib/npud/create-user
+    /usr/lib/npud/fit-unit
     # True on the first installation too. A service that the administrator disabled stays so.
     if deb-systemd-helper --quiet was-enabled npud.service; then
       deb-systemd-helper enable npud.service >/dev/null || true

@@ -11,7 +11,7 @@ Summary: Vendor-neutral NPU monitoring daemon
 License: Unspecified
 # The carried libraries are private: neither needed from the host nor offered to it.
 AutoReqProv: no
-Requires(post): coreutils grep
+Requires(post): coreutils grep sed
 
 %description
 %(cat '%{npud_sources}/description')
@@ -21,6 +21,7 @@ Requires(post): coreutils grep
 
 %post
 /usr/lib/npud/create-user || exit
+/usr/lib/npud/fit-unit || exit
 if [ "$1" = 1 ] && command -v systemctl >/dev/null; then
   systemctl --quiet enable npud.service || :
 fi
@@ -33,6 +34,7 @@ fi
 if [ "$1" = 0 ] && command -v systemctl >/dev/null; then
   if [ -d /run/systemd/system ]; then systemctl stop npud.service || :; fi
   systemctl --quiet disable npud.service || :
+  /usr/lib/npud/fit-unit --remove || :
 fi
 
 %postun

@@ -13,7 +13,7 @@ Installs or upgrades npud, and starts it. Configuration and state are kept.
   --prefix DIR   where bin, lib and share go; default: where npud is, else /usr/local
   --no-start     leave the service alone: do not enable, start or restart it
   --uninstall    stop and remove npud; keep configuration and state
-  --purge        also remove /etc/npud, /etc/default/npud and /var/lib/npud
+  --purge        also remove the configuration and the state; files that you added stay
 END
 }
 
@@ -97,6 +97,7 @@ install_npud() {
   if [ -f "$enabled_once" ]; then first=false; fi
   copy_files
   "$prefix/lib/npud/create-user"
+  "$prefix/lib/npud/fit-unit"
   if ! $start; then
     :
   elif has systemctl; then
@@ -120,10 +121,22 @@ uninstall_npud() {
     if [ -d /run/systemd/system ]; then systemctl stop npud.service || true; fi
     systemctl --quiet disable npud.service || true
   fi
+  if [ -x "$prefix/lib/npud/fit-unit" ]; then "$prefix/lib/npud/fit-unit" --remove; fi
   rm -f "$enabled_once" $prefix_note
   files=$(cat "$manifest")
   echo "$files" | remove_files
   if [ -d /run/systemd/system ]; then systemctl daemon-reload; fi
+}
+
+# Only what npud made: /etc/npud may hold the user's certificates. npu-smi logs to var/log in npud's home.
+purge_files() {
+  rm -f /etc/npud/npud.yaml $prefix_note /etc/default/npud /var/log/npud.log /var/log/npud.log.1
+  rm -rf /var/lib/npud/npud.db* /var/lib/npud/var/log
+  rmdir /var/lib/npud/var 2>/dev/null || true
+  echo "Removed npud, its configuration and its state."
+  for folder in /etc/npud /var/lib/npud; do
+    if [ -d $folder ] && ! rmdir $folder 2>/dev/null; then echo "Kept $folder, which holds files of yours."; fi
+  done
 }
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -179,7 +192,6 @@ case $action in
     elif [ -L /etc/init.d/npud ] || [ -L /etc/systemd/system/multi-user.target.wants/npud.service ]; then
       fail "npud is a service here, but install.sh did not put it in $prefix"
     fi
-    rm -rf /etc/npud /etc/default/npud /var/lib/npud /var/log/npud.log /var/log/npud.log.1
-    echo "Removed npud, its configuration and its state."
+    purge_files
     ;;
 esac

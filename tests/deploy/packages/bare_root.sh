@@ -28,6 +28,9 @@ else
   mapfile -t npud < <(printf '%s\n' chroot "$root" /qemu && launched_by npud)
   mapfile -t npudctl < <(printf '%s\n' chroot "$root" /qemu && launched_by npudctl)
   umount "$root/proc"
+  cp /bin/busybox "$root/"
+  printf '#!/busybox sh\nexec %s "$@"\n' "${npud[*]:2}" | install -m 755 /dev/stdin "$root/launcher"
+  export NPUD_LAUNCHER=/launcher
 fi
 
 expect_output '^npudctl [0-9]' "${npudctl[@]}" --version # Also without /proc.
@@ -58,6 +61,12 @@ if $native; then
   refute "the environment was changed" grep -E '^(LD_|LOCPATH)' "$root/tmp/environment"
   loaded=$(LD_DEBUG=libs "$root/usr/bin/npud" --version 2>&1 | grep 'calling init:')
   refute "libraries came from the host" grep -v "$root/" <<<"$loaded"
+
+  preload=$("$(dirname "${BASH_SOURCE[0]}")/too_new_library.sh" "$root/tmp")
+  expect_refusal GLIBC_2.99 env LD_PRELOAD="$preload" /bin/true
+  expect_output '^npudctl [0-9]' env LD_PRELOAD="$preload" "$root/usr/bin/npudctl" --version
+  expect_output "^LD_PRELOAD=$preload\$" env LD_PRELOAD="$preload" "$root/usr/bin/npudctl" debug \
+    --socket "$root/none" --vendor rockchip --output "$root/tmp/preloaded" -- "$root/tmp/static_env"
 fi
 
 kill "$daemon"

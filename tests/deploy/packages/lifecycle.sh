@@ -32,6 +32,7 @@ add_debian() {
   mv "$root/bin/systemctl" "$root/bin/systemctl.real"
   install -m 755 /dev/stdin "$root/bin/systemctl" <<'END'
 #!/bin/sh
+[ "$1" != --version ] || exec echo "systemd $(cat /systemd-version 2>/dev/null || echo 252) (stand-in)"
 echo "$*" >>/calls
 case $* in *enable* | *disable* | *preset*) exec systemctl.real --root=/ "$@" ;; esac
 END
@@ -59,14 +60,14 @@ expect_installed() {
 
 use_it() {
   echo '# edited' | tee -a "$root/etc/npud/npud.yaml" >>"$root/etc/default/npud"
-  mkdir -p "$root/var/lib/npud"
-  echo history >"$root/var/lib/npud/kept"
+  mkdir -p "$root/var/lib/npud/var/log"
+  echo history | tee "$root/var/lib/npud/var/log/tool.log" >"$root/var/lib/npud/npud.db.kept"
 }
 
 # expect_kept [SUFFIX OF THE CONFIGURATION FILES]
 expect_kept() {
   for file in etc/npud/npud.yaml etc/default/npud; do expect "$file was lost" grep -q '# edited' "$root/$file${1:-}"; done
-  expect "the state was lost" test -s "$root/var/lib/npud/kept"
+  expect "the state was lost" test -s "$root/var/lib/npud/npud.db.kept"
 }
 
 expect_upgraded() {
@@ -79,6 +80,33 @@ expect_upgraded() {
 # expect_gone FOLDER...
 expect_gone() {
   refute "the files above were left" grep . <(cd "$root" && find "$@" -iname '*npud*' 2>/dev/null)
+}
+
+settings_in() { grep '^[A-Z]' "$1" | paste -sd' '; }
+
+# expect_fitted INSTALL COMMAND...: leaves it fitted to systemd 237.
+expect_fitted() {
+  local drop_in=$root/etc/systemd/system/npud.service.d/00-npud-old-systemd.conf
+  echo 239 >"$root/systemd-version"
+  "$@"
+  expect_output '^DevicePolicy=auto DeviceAllow=$' settings_in "$drop_in"
+  echo 252 >"$root/systemd-version"
+  "$@"
+  refute "a new systemd kept the drop-in" test -e "${drop_in%/*}"
+  echo 237 >"$root/systemd-version"
+  "$@"
+  expect_output '^DevicePolicy=auto DeviceAllow= SystemCallFilter= SystemCallFilter=~@privileged ' \
+    settings_in "$drop_in"
+}
+
+add_own_files() {
+  echo mine | tee "$root/etc/npud/server.key" >"$root/var/lib/npud/npud.backup"
+}
+
+# Removes them, so that expect_gone shows whatever else is left.
+expect_own_files() {
+  expect "a purge took the user's files" rm "$root/etc/npud/server.key" "$root/var/lib/npud/npud.backup"
+  expect "a purge left files of npud's" rmdir "$root/etc/npud" "$root/var/lib/npud"
 }
 
 cp -a "$work/tarball" "$work/next"
@@ -101,11 +129,14 @@ inside systemctl --quiet disable npud.service
 "${dpkg[@]}" --install "$work"/npud_999_*.deb
 refute "an upgrade enabled a disabled service" enabled
 inside systemctl --quiet enable npud.service
+expect_fitted "${dpkg[@]}" --install "$work"/npud_999_*.deb
 "${dpkg[@]}" --remove npud
 told_systemd stop
 expect_gone usr lib
 expect_kept
+add_own_files
 "${dpkg[@]}" --purge npud
+expect_own_files
 expect_gone etc var/lib
 
 new_root ".rpm, with useradd"
@@ -121,6 +152,7 @@ use_it
 expect_upgraded /usr
 expect "the upgrade disabled the service" enabled
 told_systemd try-restart
+expect_fitted "${rpm_in_root[@]}" --upgrade --force "$work"/npud-999-*.rpm
 "${rpm_in_root[@]}" --erase npud
 told_systemd stop
 expect_gone usr lib etc/systemd
@@ -140,6 +172,7 @@ use_it
 expect_output Installed inside /tmp/next/install.sh
 expect_upgraded /usr/local
 told_systemd restart
+expect_fitted expect_output Installed inside /tmp/next/install.sh
 expect_output kept inside /usr/local/lib/npud/install.sh --uninstall
 told_systemd stop
 expect_gone usr etc/systemd
@@ -152,7 +185,9 @@ expect "the upgrade missed /opt" test -e "$root/opt/monitor/share/npud/added"
 expect_refusal 'not in /usr/local' inside /tmp/tarball/install.sh --prefix /usr/local
 expect_refusal 'not in /usr/local' inside /tmp/tarball/install.sh --prefix /usr/local --purge
 expect_kept
-expect_output Removed inside /opt/monitor/lib/npud/install.sh --purge
+add_own_files
+expect_output 'Kept /etc/npud' inside /opt/monitor/lib/npud/install.sh --purge
+expect_own_files
 expect_gone opt etc var/lib
 
 new_root "install.sh, with only BusyBox"
