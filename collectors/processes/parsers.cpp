@@ -30,12 +30,23 @@ std::string pod_uid_in(std::string_view part) {
   return uid.size() == 36 || uid.size() == 32 ? uid : "";
 }
 
+// "job_<id>", or from Slurm 26.05 on the job's SLUID: "s" and 13 base-32 digits.
+std::string_view slurm_job_in(std::string_view part) {
+  if (numbered(part, "job_")) return part.substr(4);
+  const bool is_sluid =
+      part.size() == 14 && part.starts_with('s') &&
+      part.find_first_not_of("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1) == std::string_view::npos;
+  return is_sluid ? part : "";
+}
+
 Workload workload_in(std::string_view path) {
+  // From within a pod's own cgroup namespace, other pods' paths leave out their common start.
+  const bool may_be_pod = contains(path, "kubepods") || path.starts_with("/../");
   Workload workload;
   for (const std::string_view part : split_words(path, "/")) {
     if (part.ends_with(".service") || part.ends_with(".scope")) workload.unit = part;
-    if (contains(path, "kubepods") && workload.pod_uid.empty()) workload.pod_uid = pod_uid_in(part);
-    if (contains(path, "slurm") && numbered(part, "job_")) workload.slurm_job = part.substr(4);
+    if (may_be_pod && workload.pod_uid.empty()) workload.pod_uid = pod_uid_in(part);
+    if (contains(path, "slurm") && workload.slurm_job.empty()) workload.slurm_job = slurm_job_in(part);
     if (std::string id = container_id_in(part); !id.empty()) workload.container_id = std::move(id);
   }
   return workload;

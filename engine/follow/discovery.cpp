@@ -62,7 +62,8 @@ class Discoverer {
       if (!spec->logs.job_folders) continue;
       for (const std::string& folder : spec->logs.job_folders(job.process)) {
         const std::string path = jobs_.path_for(job, folder);
-        if (!Folder::open(job.reach, path)) continue;
+        const auto opened = Folder::open(job.reach, path);
+        if (!opened && opened.error().code != EACCES) continue;  // The search reports a denial.
         result.places.push_back({LogPlace::Kind::kJobFolder,
                                  job.reach,
                                  path,
@@ -71,7 +72,7 @@ class Discoverer {
                                  {job.process.pid, job.process.inner_pid},
                                  job.open_files});
         const auto& repeats = spec->logs.console_repeats_files;
-        if (repeats && repeats(job.process)) console.not_counted_by.insert(spec->name);
+        if (opened && repeats && repeats(job.process)) console.not_counted_by.insert(spec->name);
       }
     }
   }
@@ -82,7 +83,7 @@ class Discoverer {
     if (target == "/dev/null") return "is discarded";
     if (target.starts_with('/') && !target.starts_with("/dev/"))
       return add_output_file(job, origin, target, emptied);
-    if (origin.in_container) return add_container_log(job.process.workload, origin);
+    if (origin.in_container) return add_container_output(job, origin, target);
     if (target.starts_with("socket:") && !job.process.workload.unit.empty()) {
       result.units.push_back({job.process.workload.unit, origin});
       return "";
@@ -96,7 +97,7 @@ class Discoverer {
     const std::string path = jobs_.path_for(job, target);
     // Whoever started the job may have opened the file outside its root.
     for (const Reach& reach : {job.reach, Reach{host_root_.root, job.reach.user, job.reach.groups}}) {
-      if (!reach.stat_file(path)) continue;
+      if (const auto file = reach.stat_file(path); !file && file.error().code != EACCES) continue;
       result.places.push_back({.kind = LogPlace::Kind::kJobOutput,
                                .reach = reach,
                                .path = path,
@@ -107,20 +108,35 @@ class Discoverer {
     return "goes to a file that its user does not own or that npud cannot reach";
   }
 
-  // A user can name a cgroup after anyone's container, so the text stays with the file's owner.
-  std::string add_container_log(const Workload& workload, LogOrigin origin) {
+  std::string add_container_output(const Job& job, const LogOrigin& origin, const std::string& target) {
+    const FirstProcess& first = *job.first_in_container;
+    // A job that ended before the search leaves no way to tell.
+    if (first.pid == 0 || std::ranges::count(first.outputs, target) > 0)
+      return add_container_log(job, origin);
+    if (!job.descends_from_first) return "is not in its container's log, as with docker exec";
+    // A supervisor or a launcher usually passes it on.
+    const std::string problem = add_container_log(job, origin);
+    return problem.empty() ? "goes to another process, and only what reaches the container's log is read"
+                           : problem;
+  }
+
+  // A user can name a cgroup after anyone's container, so the text stays with whoever stored it.
+  std::string add_container_log(const Job& job, LogOrigin origin) {
+    const Workload& workload = job.process.workload;
     origin.owner.reset();
-    const std::string& id = workload.container_id;
-    std::vector<std::string> paths{fmt::format("/var/lib/docker/containers/{0}/{0}-json.log", id)};
-    if (!workload.pod_uid.empty())
-      paths.insert(paths.begin(), fmt::format("/var/log/pods/*_{}/*/*.log", workload.pod_uid));
-    for (const std::string& path : paths) {
+    for (const std::string& path : container_log_paths(workload, host_root_)) {
       const LogPlace place{LogPlace::Kind::kJobOutput, host_root_, path, origin};
       if (search_logs({place}, {}, {}).files.empty()) continue;
       result.places.push_back(place);
       return "";
     }
-    return "goes to a container runtime whose log npud cannot find";
+    if (!may_log_to_journal(workload, host_root_))
+      return "goes to a container runtime whose log npud cannot find";
+    for (const uint32_t writer : std::set{0U, *job.process.uid}) {  // The runtime may be rootless.
+      origin.owner = writer;
+      result.units.push_back({std::string(kContainerUnitPrefix) + workload.container_id, origin});
+    }
+    return "";
   }
 
   const JobTracker& jobs_;

@@ -6,16 +6,24 @@
 
 namespace npud {
 
+// Before a container's id, in place of a unit's name.
+inline constexpr std::string_view kContainerUnitPrefix = "container ";
+
 struct JournalUnit {
   std::string unit;
   LogOrigin origin;
 };
 
-// A holder of an NPU whose stdout or stderr npud cannot follow.
+// A holder of an NPU whose output or log folder npud cannot follow.
 struct UnreadOutput {
   int pid = 0;
   std::string command;
   std::string reason;  // Names no path.
+
+  // If npud lacks the permission. The path is for its owner and for operators only.
+  std::string denied_path;
+  std::optional<uint32_t> owner;
+  std::string vendor;  // Whose log folder it would be; the job may not be that vendor's.
 };
 
 struct Discovery {

@@ -112,7 +112,9 @@ MaybeError FileFollower::rescan(const std::vector<LogPlace>& places, Duration li
     const LogCandidate& candidate = search.files.at(ranked[i]);
     const MaybeError error = follow(ranked[i], candidate);
     if (!search.error && candidate.place->kind == LogPlace::Kind::kConfigured) search.error = error;
+    if (error && error->code == EACCES) search.denied.insert(candidate.place);
   }
+  denied_ = std::move(search.denied);
   is_first_search_ever_ = false;
   forget_oldest();
   return search.error;

@@ -29,6 +29,8 @@ class FileFollower {
 
   // The places of jobs that were running when npud last ran.
   std::vector<LogPlace> earlier_job_places(const Reach& root) const;
+  // Those of the last rescan's places that npud may not read, in whole or in part.
+  const std::set<const LogPlace*>& denied() const { return denied_; }
   size_t followed() const { return open_.size(); }
 
  private:
@@ -69,6 +71,7 @@ class FileFollower {
   std::map<int, FileId> file_watches_;
   std::set<int> folder_watches_;
   std::set<FileId> with_news_;
+  std::set<const LogPlace*> denied_;
   size_t left_out_ = 0;
   bool has_leavers_ = false;
   std::string buffer_;

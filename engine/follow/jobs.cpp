@@ -60,6 +60,7 @@ void JobTracker::update(const ProcessScan& scan) {
     job.process = process;
     job.ended.reset();
     refresh(job);
+    if (!process.workload.container_id.empty()) place_in_container(job);
   }
 
   std::vector<TimePoint> endings;
@@ -101,6 +102,19 @@ void JobTracker::refresh(Job& job) const {
   const std::string info = read_text(host, folder + "fdinfo/1");
   const auto flags = split_words(after(info, "flags:").value_or(""));
   job.appends_output = flags.empty() || (parse_integer(flags[0], 8).value_or(O_APPEND) & O_APPEND) != 0;
+}
+
+void JobTracker::place_in_container(Job& job) const {
+  if (job.first_in_container) return;
+  const std::string& id = job.process.workload.container_id;
+  // Not from a job that has ended: a restarted container keeps its id.
+  const auto neighbour = std::ranges::find_if(jobs_, [&](const auto& entry) {
+    return !entry.second.ended && entry.second.first_in_container &&
+           entry.second.process.workload.container_id == id;
+  });
+  job.first_in_container =
+      neighbour != jobs_.end() ? neighbour->second.first_in_container : find_first_process(rootfs_, id);
+  job.descends_from_first = descends_from(rootfs_, job.process.pid, job.first_in_container->pid);
 }
 
 std::string JobTracker::path_for(const Job& job, const std::string& path) const {

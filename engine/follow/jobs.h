@@ -5,6 +5,7 @@
 
 #include "collectors/model/process.h"
 #include "collectors/model/time.h"
+#include "engine/follow/container.h"
 #include "engine/follow/reach.h"
 
 namespace npud {
@@ -21,6 +22,9 @@ struct Job {
   std::array<std::string, 2> outputs;  // What stdout and stderr link to.
   bool appends_output = false;
   std::set<std::string> open_files;
+
+  std::optional<FirstProcess> first_in_container;
+  bool descends_from_first = false;
 };
 
 // Remembers jobs for a while after their end, when their last words matter most.
@@ -35,6 +39,7 @@ class JobTracker {
 
  private:
   void refresh(Job& job) const;
+  void place_in_container(Job& job) const;
 
   std::string rootfs_;
   Duration memory_;

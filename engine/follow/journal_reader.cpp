@@ -87,12 +87,15 @@ void JournalReader::open() {
   readable_ = ::sd_journal_next(journal) > 0;
 }
 
-// By the fields that journald sets itself, so that nobody's text is taken for another user's.
+// Always with _UID, which journald sets itself, so that nobody's text is taken for another user's.
 void JournalReader::seek(const Unit& unit) {
   sd_journal* journal = journal_.get();
   ::sd_journal_flush_matches(journal);
-  for (const char* field : {"_SYSTEMD_UNIT", "_SYSTEMD_USER_UNIT"}) {
-    ::sd_journal_add_match(journal, fmt::format("{}={}", field, unit.name).c_str(), 0);
+  std::vector matches{"_SYSTEMD_UNIT=" + unit.name, "_SYSTEMD_USER_UNIT=" + unit.name};
+  if (unit.name.starts_with(kContainerUnitPrefix))
+    matches = {"CONTAINER_ID_FULL=" + unit.name.substr(kContainerUnitPrefix.size())};
+  for (const std::string& match : matches) {
+    ::sd_journal_add_match(journal, match.c_str(), 0);
     ::sd_journal_add_match(journal, fmt::format("_UID={}", *unit.stream.origin.owner).c_str(), 0);
     ::sd_journal_add_disjunction(journal);
   }

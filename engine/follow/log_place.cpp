@@ -23,7 +23,9 @@ class PlaceSearch {
   void run() {
     const bool is_glob = has_wildcard(place_.path) && !place_.reach.user && place_.kind != Kind::kJobFolder;
     if (!is_glob) {
-      if (const auto folder = Folder::open(place_.reach, place_.path)) return walk(*folder, kLogFolderDepth);
+      const auto folder = Folder::open(place_.reach, place_.path);
+      if (folder) return walk(*folder, kLogFolderDepth);
+      note_denial(folder.error());
     }
     const size_t slash =
         place_.path.rfind('/', is_glob ? place_.path.find_first_of("*?[") : std::string::npos);
@@ -37,6 +39,10 @@ class PlaceSearch {
   bool truncated() const { return budget_ == 0; }
 
  private:
+  void note_denial(const Error& error) {
+    if (error.code == EACCES) result_.denied.insert(&place_);
+  }
+
   void note(const Error& error) {
     if (place_.kind == Kind::kConfigured && error.kind != ErrorKind::kNotFound && !result_.error)
       result_.error = error;
@@ -108,7 +114,11 @@ class PlaceSearch {
     });
     for (const auto& [name, status] : listing) {
       if (depth == 0 || !S_ISDIR(status.st_mode)) continue;
-      if (const auto next = folder.child(name)) walk(*next, depth - 1);
+      if (const auto next = folder.child(name)) {
+        walk(*next, depth - 1);
+      } else if (place_.reach.user == status.st_uid) {
+        note_denial(next.error());
+      }
     }
   }
 

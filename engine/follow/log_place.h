@@ -47,7 +47,8 @@ struct LogCandidate {
 
 struct LogSearch {
   std::map<FileId, LogCandidate> files;
-  MaybeError error;  // The first configured place that cannot be read.
+  MaybeError error;                  // The first configured place that cannot be read.
+  std::set<const LogPlace*> denied;  // In whole or in part.
   bool truncated = false;
 };
 

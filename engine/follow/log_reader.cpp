@@ -72,8 +72,17 @@ void LogReader::rescan(const ProcessScan& processes, Duration linger) {
   journal_.set_units(found.units);
 
   unread_ = std::move(found.unread);
+  for (const LogPlace* place : files_.denied()) {
+    if (!place->reach.user || !pids_.contains(place->origin.pid)) continue;
+    const char* what = place->kind == LogPlace::Kind::kJobFolder ? "log folder" : "output file";
+    unread_.push_back({place->origin.pid, place->origin.command,
+                       std::string("npud is denied access to its ") + what, place->path, place->reach.user,
+                       place->vendor});
+  }
   units_ = journal_.is_readable() ? found.units.size() : 0;
+  std::set<int> named;
   for (const JournalUnit& unit : journal_.is_readable() ? std::vector<JournalUnit>() : live_units) {
+    if (!named.insert(unit.origin.pid).second) continue;
     unread_.push_back(
         {unit.origin.pid, unit.origin.command, "its output goes to the journal, which npud cannot read"});
   }

@@ -39,6 +39,32 @@ class Discovery : public ::testing::Test {
     }
   }
 
+  // Each entry is a field that selects it, and the number of its failure.
+  void write_journal(const std::string& name, const std::vector<std::pair<std::string, int>>& entries) const {
+    std::string text;
+    for (const auto& [field, op] : entries) {
+      text += fmt::format(
+          "__REALTIME_TIMESTAMP={:.0f}\n__MONOTONIC_TIMESTAMP={}\n_BOOT_ID={}\n_UID={}\n{}"
+          "\nMESSAGE={}\n",
+          unix_seconds_now() * 1e6, op, std::string(32, 'b'), ::geteuid(), field, submit_failure(op));
+    }
+    write_file(rig.folder / "export", text);
+    const std::string folder = rig.root + "/var/log/journal/" + std::string(32, 'a');
+    std::filesystem::create_directories(folder);
+    const Outcome made =
+        run({{"/lib/systemd/systemd-journal-remote", "-o", rig.folder / name, rig.folder / "export"}});
+    ASSERT_EQ(made.status, 0) << made.err;
+    std::filesystem::rename(rig.folder / name, folder + "/" + name);
+  }
+
+  void add_first_process(const std::string& cgroup, const std::string& output) {
+    const std::string folder =
+        sim::add_process(tree, {.pid = 950, .command = "init", .cgroup = cgroup, .start_ticks = 10});
+    for (const char* descriptor : {"/fd/1", "/fd/2"}) tree.literal_link(folder + descriptor, output);
+  }
+
+  const std::string container = std::string(64, 'c');
+  const std::string docker_log = fmt::format("/containers/{0}/{0}-json.log", container);
   DaemonRig rig{"rk3588", "{collectors: {processes: {interval: 50ms}}, artifacts: {interval: 100ms}}"};
   sim::Tree tree = sim::draw_machine("rk3588");
 };
@@ -88,30 +114,54 @@ TEST_F(Discovery, FindsDockersAndAPodsLog) {
   EXPECT_THAT(await_events(rig, 2).at(1).value("path", ""), HasSubstr("/main/0.log"));
 }
 
+TEST_F(Discovery, FindsDockersLogUnderAMovedDataRoot) {
+  add_first_process("/docker/" + container, "pipe:[5]");
+  add_job({.cgroup = "/docker/" + container}, "pipe:[5]");
+  put("/etc/docker/daemon.json", R"({"log-level": "warn", "data-root": "/data/docker/"})");
+  start();
+  put("/data/docker" + docker_log, json{{"log", submit_failure(1)}}.dump() + "\n");
+  EXPECT_EQ(await_events(rig, 1).at(0)["path"], "/data/docker" + docker_log);
+  EXPECT_TRUE(eventually([&] { return !contains(rig.npudctl({"status"}).out, "job[900]:"); }));
+}
+
+TEST_F(Discovery, AJobFromDockerExecIsUnreadAndGetsNoOtherProcesssLog) {
+  add_first_process("/docker/" + container, "pipe:[5]");
+  add_job({.cgroup = "/docker/" + container}, "pipe:[6]");
+  put("/var/lib/docker" + docker_log, "");
+  start();
+  EXPECT_TRUE(
+      eventually([&] { return contains(rig.npudctl({"status"}).out, "is not in its container's log"); }));
+  EXPECT_EQ(rig.scrape()["npud_followed_logs"], 0);
+}
+
+TEST_F(Discovery, ASupervisedJobIsReadThroughItsContainersLog) {
+  add_first_process("/docker/" + container, "pipe:[5]");
+  tree.value(add_job({.cgroup = "/docker/" + container}, "pipe:[6]") + "/stat",
+             "900 (job) S 950 900 900 0 -1 0 0 0 0 0 0 0 0 0 20 0 1 0 5000 0 0");
+  start();
+  put("/var/lib/docker" + docker_log, json{{"log", submit_failure(1)}}.dump() + "\n");
+  EXPECT_EQ(await_events(rig, 1).at(0)["source"], "job");
+  EXPECT_THAT(rig.npudctl({"status"}).out, HasSubstr("goes to another process"));
+}
+
+TEST_F(Discovery, FindsPodmansLogInTheJournalOrInItsFile) {
+  add_job({.cgroup = "/machine.slice/libpod-" + container + ".scope/container"}, "pipe:[5]");
+  start();
+  write_journal("one.journal",
+                {{"CONTAINER_ID_FULL=" + std::string(64, 'd'), 1}, {"CONTAINER_ID_FULL=" + container, 2}});
+  EXPECT_THAT(await_events(rig, 1).at(0).value("message", ""), HasSubstr("op id: 2,"));
+  put("/var/lib/containers/storage/overlay-containers/" + container + "/userdata/ctr.log",
+      "2026-03-01T09:15:02.120000000+01:00 stderr F " + submit_failure(3));
+  EXPECT_THAT(await_events(rig, 2).at(1).value("message", ""), HasSubstr("op id: 3,"));
+}
+
 TEST_F(Discovery, FindsAUnitsJournal) {
   add_job({.cgroup = "/system.slice/infer.service"}, "socket:[5]");
   start();
-  const auto write_journal = [&](const std::string& name,
-                                 const std::vector<std::pair<std::string, int>>& entries) {
-    std::string text;
-    for (const auto& [unit, op] : entries) {
-      text += fmt::format(
-          "__REALTIME_TIMESTAMP={:.0f}\n__MONOTONIC_TIMESTAMP={}\n_BOOT_ID={}\n_UID={}\n_SYSTEMD_UNIT={}"
-          "\nMESSAGE={}\n",
-          unix_seconds_now() * 1e6, op, std::string(32, 'b'), ::geteuid(), unit, submit_failure(op));
-    }
-    write_file(rig.folder / "export", text);
-    const std::string folder = rig.root + "/var/log/journal/" + std::string(32, 'a');
-    std::filesystem::create_directories(folder);
-    const Outcome made =
-        run({{"/lib/systemd/systemd-journal-remote", "-o", rig.folder / name, rig.folder / "export"}});
-    ASSERT_EQ(made.status, 0) << made.err;
-    std::filesystem::rename(rig.folder / name, folder + "/" + name);
-  };
-  write_journal("one.journal", {{"other.service", 1}, {"infer.service", 2}});
+  write_journal("one.journal", {{"_SYSTEMD_UNIT=other.service", 1}, {"_SYSTEMD_UNIT=infer.service", 2}});
   EXPECT_EQ(await_events(rig, 1).at(0)["path"], "journal:infer.service");
   rig.stop(SIGTERM);
-  write_journal("two.journal", {{"infer.service", 3}});
+  write_journal("two.journal", {{"_SYSTEMD_UNIT=infer.service", 3}});
   rig.start();
   const json events = await_events(rig, 2);
   ASSERT_EQ(events.size(), 2U);

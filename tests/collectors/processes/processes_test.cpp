@@ -20,6 +20,9 @@ TEST(Cgroups, UnitsAndSlurmJobs) {
   EXPECT_EQ(parse_cgroup("9:memory:/slurm_n1/uid_1000/job_77/step_batch\n3:cpu:/other.service\n"
                          "1:name=systemd:/system.slice/slurmd.service\n"),
             (Workload{.unit = "slurmd.service", .slurm_job = "77"}));
+  EXPECT_EQ(parse_cgroup("0::/system.slice/slurmstepd.scope/s7M2RRB0QH4E00/step_0/user/task_0").slurm_job,
+            "s7M2RRB0QH4E00");
+  EXPECT_EQ(parse_cgroup("0::/system.slice/slurmd.service/supervisorloop").slurm_job, "");
   EXPECT_EQ(parse_cgroup("0::/job_5\nnonsense"), Workload{});
 }
 
@@ -37,7 +40,7 @@ TEST(Cgroups, Pods) {
   for (const std::string& line :
        {"0::/kubepods.slice/kubepods-burstable.slice/" + slice + "/cri-containerd-" + kId + ".scope",
         "0::/kubepods.slice/" + slice + "/crio-" + kId + ".scope",
-        "7:devices:/kubepods/besteffort/pod" + kPod + "/" + kId,
+        "7:devices:/kubepods/besteffort/pod" + kPod + "/" + kId, "0::/../../pod" + kPod + "/" + kId,
         "1:name=systemd:/system.slice/containerd.service/" + slice + ":cri-containerd:" + kId}) {
     EXPECT_EQ(parse_cgroup(line).pod_uid, kPod) << line;
     EXPECT_EQ(parse_cgroup(line).container_id, kId) << line;
