@@ -35,6 +35,11 @@ struct Layer {
   Figure memory_traffic_bytes;
 };
 
+// Who timed a run. Each takes in more than the one before, so their times cannot be compared.
+enum class Timer { kLayers, kRuntime, kProgram, kBenchmark };
+inline constexpr auto kTimerNames =
+    std::to_array<std::string_view>({"layers", "runtime", "program", "benchmark"});
+
 // One inference.
 struct Run {
   static constexpr size_t kMostLayers = 100'000;
@@ -44,6 +49,8 @@ struct Run {
   bool complete = true;                // An excerpt's layers are shown, but it is no run.
   bool may_include_compiling = false;  // It is then the warm-up, if it proves much slower than the rest.
   size_t dropped_layers = 0;           // Beyond kMostLayers.
+  bool timed_by_program = false;       // `seconds` is not the runtime's own figure.
+  bool may_be_partial = false;         // No line shows that these are all its layers.
 };
 
 // Runs that a benchmark has timed and summed up by itself.
@@ -70,7 +77,9 @@ struct ThreadSearch {
   std::string variable;  // The one that sets the count.
 };
 
-// Each call replaces what the last one of its name said, except for run().
+inline constexpr const char* kCutOffInARun = "the log is cut off in a run";
+
+// Each call replaces what the last one of its name said, except for run() and doubt().
 class ProfileSink {
  public:
   virtual ~ProfileSink() = default;
@@ -90,6 +99,8 @@ class ProfileSink {
   virtual void run_figure(const std::string& name, double value) = 0;
   // The figures so far are another load's, and each model's next run may include compiling.
   virtual void model_load() = 0;
+  // Why the log is not that of finished runs: "the log is cut off in a run". No gate then passes.
+  virtual void doubt(const std::string& reason) = 0;
 };
 
 // Reads one log. It sees every line that no other vendor has claimed, cleaned as for LogLine, so it
@@ -99,6 +110,8 @@ class ProfileReader {
   virtual ~ProfileReader() = default;
 
   virtual void read_line(std::string_view line, ProfileSink& sink) = 0;
+  // A file's last line, if it has no line end. A number at its end may have lost digits.
+  virtual void read_unended_line(std::string_view line, ProfileSink& sink) { read_line(line, sink); }
   // The log has been quiet for a second, but may go on: give what has surely ended.
   virtual void pause(ProfileSink& /*sink*/) {}
   // The log is at its end: give what is left.

@@ -9,6 +9,14 @@ namespace {
 constexpr size_t kMostOpenTables = 16;
 constexpr double kHalfMicrosecond = 0.5e-6;
 
+// As 942 is of 94227.
+bool is_start_of(double total_seconds, double rows_seconds) {
+  const auto digits = [](double seconds) {
+    return std::to_string(std::llround(std::min(seconds, 1e9) * 1e6));
+  };
+  return rows_seconds > 2 * total_seconds && digits(rows_seconds).starts_with(digits(total_seconds));
+}
+
 }  // namespace
 
 OpenTables::Table& OpenTables::table_for(int64_t id) {
@@ -39,7 +47,7 @@ void OpenTables::add(Layer layer) {
   }
 }
 
-Run OpenTables::close(double seconds) {
+Run OpenTables::close(double seconds, bool may_be_cut) {
   // Rows add up to their total, unless some were left out or went to another thread's table.
   const auto fit = [seconds](const Table& table) {
     return std::tuple(table.seconds > 0, std::abs(table.seconds - seconds) < kHalfMicrosecond,
@@ -47,11 +55,16 @@ Run OpenTables::close(double seconds) {
   };
   const auto best = std::ranges::max_element(tables_.rbegin(), tables_.rend(), {}, fit);
   Run run;
+  double rows_seconds = 0;
   if (best != tables_.rend() && best->seconds > 0) {
     run = std::move(best->run);
+    rows_seconds = best->seconds;
     tables_.erase(best.base() - 1);
   }
-  run.seconds = seconds;
+  run.complete =
+      may_be_cut ? std::abs(rows_seconds - seconds) < kHalfMicrosecond : !is_start_of(seconds, rows_seconds);
+  if (run.complete) run.seconds = seconds;
+  after_header_ = false;
   return run;
 }
 

@@ -10,10 +10,12 @@ class OpenTables {
  public:
   void note_header() { after_header_ = true; }
   void add(Layer layer);
-  // The table that this total belongs to. It has no layers if there is none.
-  Run close(double seconds);
+  // The table that this total belongs to. It has no layers if there is none, and is not complete if the total
+  // has lost digits. Only its rows can show that one which `may_be_cut` has not.
+  Run close(double seconds, bool may_be_cut);
   // All that have times, the latest last.
   std::vector<Run> take_excerpts();
+  bool awaits_rows() const { return after_header_; }
   size_t layers_held() const;
 
  private:

@@ -1,5 +1,7 @@
 #include "collectors/rockchip/profile_rules.h"
 
+#include <algorithm>
+
 #include "collectors/model/phrases.h"
 #include "collectors/model/text.h"
 #include "collectors/rockchip/layer_row.h"
@@ -55,8 +57,16 @@ class RockchipProfileReader : public ProfileReader {
     }
   }
 
+  void read_unended_line(std::string_view line, ProfileSink& sink) override {
+    line_is_unended_ = true;
+    if (!LlmTable::is_cut_row(line)) read_line(line, sink);
+  }
+
   void finish(ProfileSink& sink) override {
-    for (Run& run : tables_.take_excerpts()) sink.run(std::move(run));
+    std::vector<Run> excerpts = tables_.take_excerpts();
+    const bool lacks_rows = tables_.awaits_rows() && std::ranges::count(header_, Column::kTime) > 0;
+    if (lacks_rows || !excerpts.empty() || llm_.is_open()) sink.doubt(kCutOffInARun);
+    for (Run& run : excerpts) sink.run(std::move(run));
   }
 
   size_t layers_held() const override { return tables_.layers_held(); }
@@ -67,9 +77,7 @@ class RockchipProfileReader : public ProfileReader {
       header_ = std::move(*header);
       tables_.note_header();
     } else if (const auto total = after(line, "Total Operator Elapsed ")) {
-      const Figure microseconds = amount_after(*total, "Time(us):");
-      after_run_ = microseconds > 0;
-      if (after_run_) sink.run(tables_.close(microseconds.value_or(0) / 1e6));
+      read_total(*total, sink);
     } else if (after_run_ && contains(line, "Total Memory R")) {
       read_traffic(line, sink);
     } else if (const Figure size = amount_after(line, "Total Memory: "); size && contains(line, " MiB")) {
@@ -78,6 +86,16 @@ class RockchipProfileReader : public ProfileReader {
       if (contains(line, "version: ")) read_banner(line, sink);
       llm_.read_line(line, sink);
     }
+  }
+
+  void read_total(std::string_view text, ProfileSink& sink) {
+    const Figure microseconds = amount_after(text, "Time(us):");
+    after_run_ = microseconds > 0;
+    if (!microseconds) sink.doubt("a run's total is missing");
+    if (!after_run_) return;
+    Run run = tables_.close(microseconds.value_or(0) / 1e6, line_is_unended_ && !trim(text).ends_with("us"));
+    if (!run.complete) sink.doubt("the log is cut off inside a run's total");
+    sink.run(std::move(run));
   }
 
   // Runtime 1.5 often prints 0 though the rows are not.
@@ -90,6 +108,7 @@ class RockchipProfileReader : public ProfileReader {
   Columns header_;
   OpenTables tables_;
   LlmTable llm_;
+  bool line_is_unended_ = false;
   bool after_run_ = false;  // The converter prints a memory total too.
 };
 

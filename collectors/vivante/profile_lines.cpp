@@ -140,10 +140,15 @@ bool BenchmarkTimings::is_closing(std::string_view line) {
   return contains(line, "Inference timings in us:");
 }
 
+bool BenchmarkTimings::confirms(std::string_view line) const {
+  return scaled(amount_after(line, "Inference (avg):"), kSecondsPerMicrosecond) == latest_.mean_seconds;
+}
+
 bool BenchmarkTimings::read(std::string_view line, ProfileSink& sink) {
   const auto seconds = [&](std::string_view key) {
     return scaled(amount_after(line, key), kSecondsPerMicrosecond);
   };
+  if (contains(line, "Running benchmark for ")) is_running_ = true;
   if (contains(line, " curr=")) {
     // There is no average where all runs took the same time.
     latest_ = {static_cast<uint64_t>(integer_after(line, "count=").value_or(0)),
@@ -154,7 +159,11 @@ bool BenchmarkTimings::read(std::string_view line, ProfileSink& sink) {
   if (!is_closing(line)) return false;
   RunSummary summary = std::exchange(latest_, {});
   const Figure mean = seconds("Inference (avg):");
-  if (!mean || *mean == 0) return true;
+  is_running_ = false;
+  if (!mean || *mean == 0) {
+    sink.doubt("a benchmark's mean is missing");
+    return true;
+  }
   // In an excerpt, the last count can be the warm-up's.
   if (std::abs(summary.mean_seconds - *mean) > 1e-4 * *mean) summary = {};
   summary.mean_seconds = *mean;

@@ -47,8 +47,12 @@ class BenchmarkTimings {
  public:
   static bool is_closing(std::string_view line);
   bool read(std::string_view line, ProfileSink& sink);
+  // Whether this is a closing line with the mean of the "count=" line before, and so has all its digits.
+  bool confirms(std::string_view line) const;
+  bool is_running() const { return is_running_; }
 
  private:
+  bool is_running_ = false;
   RunSummary latest_;
 };
 

@@ -15,6 +15,8 @@ namespace {
 constexpr std::string_view kTimeKey = "execution time:";
 // The cycle counters have 32 bits, and the fastest known clock is 1 GHz.
 constexpr double kCycleWrapSeconds = 4.29;
+// A run takes at least as long as its operations, and a time that has lost a digit is a tenth of itself.
+constexpr double kLostDigitFactor = 5;
 
 // Every line of interest has one of these, except for those of the FallbackLedger.
 constexpr Phrases kProfileMarks{"operation[",
@@ -33,11 +35,24 @@ constexpr Phrases kProfileMarks{"operation[",
                                 "Verify Graph:",
                                 "#productname=",
                                 "Created VX Thread",
+                                "Exit VX Thread",
+                                "Start run graph [",
+                                "Running benchmark for ",
                                 "*Show Perf*"};
 
 bool word_precedes(std::string_view line, std::string_view key) {
   const std::string_view head = trim(line.substr(0, line.find(key)));
   return !head.empty() && std::isalpha(static_cast<unsigned char>(head.back())) != 0;
+}
+
+bool has_lost_digits(const Run& run) {
+  double sum = 0;
+  for (const Layer& layer : run.layers) sum += layer.seconds.value_or(0);
+  return run.seconds && sum > kLostDigitFactor * *run.seconds;
+}
+
+size_t identity_of(const Layer& layer) {
+  return std::hash<std::string>()(layer.op + layer.name) + static_cast<size_t>(layer.id);
 }
 
 class VivanteProfileReader : public ProfileReader {
@@ -50,19 +65,26 @@ class VivanteProfileReader : public ProfileReader {
     if (!benchmark_.read(line, sink)) read_load(line, sink);
   }
 
+  // A whole time ends in its unit.
+  void read_unended_line(std::string_view line, ProfileSink& sink) override {
+    const bool is_whole =
+        trim(line).ends_with("us") || contains(line, "Exit VX Thread") || benchmark_.confirms(line);
+    if (is_whole || !kProfileMarks.any_in(line)) {
+      read_line(line, sink);
+      return;
+    }
+    sink.doubt(kCutOffInARun);
+    keep_record(sink);
+    open_.run.complete = open_.ended;
+  }
+
   void pause(ProfileSink& sink) override {
     if (open_.ended) give_run(sink);
   }
 
   void finish(ProfileSink& sink) override {
-    keep_record(sink);
-    // Where no line ends it, only the run before can show that the log was cut off.
-    const std::vector<Layer>& layers = open_.run.layers;
-    if (!open_.ended && layers.size() < previous_ids_.size()) {
-      open_.run.complete = !std::equal(layers.begin(), layers.end(), previous_ids_.begin(),
-                                       [](const Layer& layer, int64_t id) { return layer.id == id; });
-    }
-    give_run(sink);
+    end_runs(sink);
+    if (benchmark_.is_running() || (times_its_runs_ && runs_announced_ > 0)) sink.doubt(kCutOffInARun);
   }
 
   size_t layers_held() const override { return open_.run.layers.size() + (record_ ? 1 : 0); }
@@ -72,7 +94,9 @@ class VivanteProfileReader : public ProfileReader {
     Run run;
     std::set<std::pair<int64_t, int64_t>> operations;
     Counters counters;
-    bool ended = false;  // At VPC_ELAPSETIME. Its "Run the" line may still come.
+    bool ended = false;          // At VPC_ELAPSETIME. Its "Run the" line may still come.
+    bool starts_late = false;    // Its first operation is not the graph's.
+    bool thread_exited = false;  // The runtime shut down in order after its latest record.
     // The one-line layout has no ids, and names a layer after its operations.
     int64_t layer_id = -1;
     int64_t last_index = 0;
@@ -87,6 +111,7 @@ class VivanteProfileReader : public ProfileReader {
       prefix_is_word_ = word_precedes(line, "layer");
       auto whole = record_ ? std::nullopt : parse_one_line_record(line);
       if (open_.ended && (record_ || whole)) give_run(sink);
+      open_.thread_exited = false;
       if (whole) keep_one_line_record(std::move(*whole));
       return true;
     }
@@ -130,6 +155,7 @@ class VivanteProfileReader : public ProfileReader {
       open_.run.complete = false;  // The log began in the middle of a run.
       give_run(sink);
     }
+    if (open_.run.layers.empty()) open_.starts_late = operation.number > 0;
     if (keep_layer(std::move(operation.layer))) open_.operations.insert(key);
   }
 
@@ -151,6 +177,15 @@ class VivanteProfileReader : public ProfileReader {
 
   bool read_run_end(std::string_view line, ProfileSink& sink) {
     if (counters_.read(line)) return true;
+    if (contains(line, "Exit VX Thread")) {
+      keep_record(sink);
+      open_.thread_exited = true;
+      return true;
+    }
+    if (const auto count = integer_after(line, "Start run graph [")) {
+      runs_announced_ += *count;
+      return true;
+    }
     if (contains(line, "VPC_ELAPSETIME:")) {
       keep_record(sink);
       if (open_.ended) give_run(sink);
@@ -166,9 +201,12 @@ class VivanteProfileReader : public ProfileReader {
     keep_record(sink);
     if (open_.ended || !open_.run.layers.empty() || given_early_ == 0) {
       open_.run.seconds = seconds;
+      open_.run.timed_by_program = true;
       give_run(sink);
     }
     if (given_early_ > 0) --given_early_;
+    times_its_runs_ = true;
+    if (runs_announced_ > 0) --runs_announced_;
     return true;
   }
 
@@ -197,10 +235,28 @@ class VivanteProfileReader : public ProfileReader {
     }
   }
 
+  // For a run that no line has ended: whether the run before shows that more was to come.
+  bool stops_short_of_previous() const {
+    const std::vector<Layer>& layers = open_.run.layers;
+    if (layers.size() > previous_.size()) return false;
+    const bool starts_alike =
+        std::equal(layers.begin(), layers.end(), previous_.begin(),
+                   [](const Layer& layer, size_t other) { return identity_of(layer) == other; });
+    return starts_alike && (layers.size() < previous_.size() || previous_had_total_);
+  }
+
   void end_runs(ProfileSink& sink) {
+    const bool awaits_time = record_.has_value();
     keep_record(sink);
+    if (!open_.ended && !open_.run.layers.empty()) {
+      open_.run.may_be_partial = !open_.thread_exited;
+      if (awaits_time || stops_short_of_previous()) {
+        open_.run.complete = false;
+        sink.doubt(kCutOffInARun);
+      }
+    }
     give_run(sink);
-    previous_ids_.clear();
+    previous_.clear();
     given_early_ = 0;
   }
 
@@ -225,9 +281,15 @@ class VivanteProfileReader : public ProfileReader {
       run.layers[0].memory_traffic_bytes = counters.traffic_bytes();
     }
     run.may_include_compiling = std::exchange(after_load_, false);
-    previous_ids_.clear();
+    if (done.starts_late && !run.seconds) run.may_be_partial = true;
+    if (has_lost_digits(run)) {
+      run.complete = false;
+      sink.doubt("a run's total is less than its layers' time");
+    }
+    previous_.clear();
+    previous_had_total_ = run.seconds.has_value();
     if (run.complete) {
-      for (const Layer& layer : run.layers) previous_ids_.push_back(layer.id);
+      for (const Layer& layer : run.layers) previous_.push_back(identity_of(layer));
       fallbacks_.run_ended(run, sink);
       ++given_early_;
     }
@@ -239,8 +301,11 @@ class VivanteProfileReader : public ProfileReader {
   std::optional<Operation> record_;
   bool prefix_is_word_ = false;
   Counters counters_;
-  std::vector<int64_t> previous_ids_;
-  uint64_t given_early_ = 0;  // Runs whose "Run the" line, if it comes, is no further run.
+  std::vector<size_t> previous_;  // The identities of the latest whole run's layers.
+  bool previous_had_total_ = false;
+  bool times_its_runs_ = false;
+  int64_t runs_announced_ = 0;  // By a demo program, and not yet timed.
+  uint64_t given_early_ = 0;    // Runs whose "Run the" line, if it comes, is no further run.
   bool after_load_ = false;
   FallbackLedger fallbacks_;
   BenchmarkTimings benchmark_;

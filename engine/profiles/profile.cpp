@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kWarmUpFactor = 2;
 constexpr size_t kMostFacts = 64;
+constexpr size_t kMostDoubts = 16;
 constexpr double kTotalRoundingSeconds = 0.5e-6;
 
 bool layers_add_up(const Run& run) {
@@ -84,7 +85,7 @@ std::optional<int> best_threads(const ThreadSearch& search) {
 size_t ModelProfile::signature_of(const Run& run) {
   size_t signature = run.layers.size();
   for (const Layer& layer : run.layers) {
-    for (const std::string* text : {&layer.op, &layer.name})
+    for (const std::string* text : {&layer.op, &layer.name, &layer.output_shapes})
       signature = (signature * 31) + std::hash<std::string>()(*text);
   }
   return signature;
@@ -97,10 +98,39 @@ void ModelProfile::add(Run run) {
         run.may_include_compiling && (steady_.runs == 0 || is_much_slower(seconds_of(run)));
     (may_be_warm_up ? opening_ : steady_).add(run);
     adds_up_ = adds_up_ || layers_add_up(run);
+    has_whole_run_ = has_whole_run_ || !run.may_be_partial;
+    const Timer stated_by = run.timed_by_program ? Timer::kProgram : Timer::kRuntime;
+    timer_ = run.seconds ? stated_by : Timer::kLayers;
+    if (const Figure seconds = seconds_of(run); seconds && run.layers.size() <= 1) note_load_time(*seconds);
   }
   layers_ = std::move(run.layers);
   benchmark.reset();
   figures.clear();
+}
+
+void ModelProfile::add(const RunSummary& summary) {
+  benchmark = summary;
+  if (layers_.size() > 1) return;
+  // It stands for the runs before it. After another benchmark, it is of a load that no line announced.
+  if (!loads_.empty() && (loads_.back().load == load || loads_.size() == Profile::kMostModels))
+    loads_.pop_back();
+  loads_.push_back({.load = UINT64_MAX, .first_seconds = summary.mean_seconds});
+}
+
+void ModelProfile::note_load_time(double seconds) {
+  if (loads_.empty() || (loads_.back().load != load && loads_.size() < Profile::kMostModels)) {
+    loads_.push_back({.load = load, .first_seconds = seconds});
+  } else {
+    loads_.back().later_seconds.add(seconds);
+  }
+}
+
+std::vector<double> ModelProfile::seconds_by_load() const {
+  std::vector<double> means;
+  means.reserve(loads_.size());
+  for (const LoadTimes& times : loads_)
+    means.push_back(times.later_seconds.count > 0 ? times.later_seconds.mean : times.first_seconds);
+  return means;
 }
 
 bool ModelProfile::restore_lost_layers(Run& run) const {
@@ -172,13 +202,16 @@ ModelProfile& Profile::bring_to_front(size_t signature) {
 }
 
 void Profile::trim_models() {
-  while (models.size() > 1 && (models.size() > kMostModels || layer_count() > Run::kMostLayers))
+  while (models.size() > 1 && (models.size() > kMostModels || layer_count() > Run::kMostLayers)) {
     models.pop_back();
+    ++dropped_models;
+  }
 }
 
 void Profile::run(Run run) {
   dropped_layers += run.dropped_layers;
-  // A log that was cut off in its last run has said all that there is to say before.
+  if (run.complete && seconds_of(run).value_or(0) <= 0) doubt("a run has no time");
+  // Part of a run is shown only for want of a whole one.
   const bool has_whole_run = !models.empty() && !models.front().is_excerpt();
   kept_latest_run_ = run.complete || (!has_whole_run && !run.layers.empty());
   if (!kept_latest_run_) return;
@@ -200,14 +233,14 @@ void Profile::summary(const RunSummary& summary) {
   bool has_runs = false;
   for (ModelProfile& model : models) {
     if (model.load != loads_ || model.benchmark) continue;
-    model.benchmark = summary;
+    model.add(summary);
     has_runs = true;
   }
   if (has_runs) return;
   ModelProfile& unprofiled = bring_to_front(ModelProfile::signature_of({}));
-  unprofiled.benchmark = summary;
-  unprofiled.figures.clear();
   unprofiled.load = loads_;
+  unprofiled.add(summary);
+  unprofiled.figures.clear();
   trim_models();
 }
 
@@ -215,6 +248,10 @@ void Profile::model_load() {
   ++loads_;
   figures.clear();
   fallbacks_in_latest_run_.reset();
+}
+
+void Profile::doubt(const std::string& reason) {
+  if (doubts.size() < kMostDoubts) doubts.insert(reason);
 }
 
 bool Profile::predates_latest_load(size_t model) const {

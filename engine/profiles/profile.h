@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "collectors/model/event.h"
 #include "collectors/model/profile.h"
 
@@ -34,6 +36,7 @@ class ModelProfile {
   static size_t signature_of(const Run& run);
 
   void add(Run run);
+  void add(const RunSummary& summary);
   // Rows get lost to a log's rotation or to another writer. That shows only where a whole run's layers
   // add up to its total. Both say whether the other is this model with rows lost.
   bool restore_lost_layers(Run& run) const;
@@ -45,6 +48,10 @@ class ModelProfile {
   // The latest run's, each with its mean time. The warm-up is left out of both.
   std::vector<Layer> layers() const;
   RunSummary summary() const;
+  Timer timer() const { return benchmark ? Timer::kBenchmark : timer_; }
+  bool may_be_partial() const { return !is_excerpt() && !benchmark && !has_whole_run_; }
+  // The mean after each model load, where there are too few layers to tell one model from another.
+  std::vector<double> seconds_by_load() const;
 
   // Both last until the next run.
   std::optional<RunSummary> benchmark;
@@ -52,6 +59,13 @@ class ModelProfile {
   uint64_t load = 0;  // How many model loads came before its latest run.
 
  private:
+  struct LoadTimes {
+    uint64_t load = 0;
+    double first_seconds = 0;  // It may be a warm-up, so it counts only if no other follows.
+    Spread later_seconds;
+  };
+
+  void note_load_time(double seconds);
   bool is_much_slower(Figure seconds) const;
   bool has_warm_up() const;
   RunTimes counted_times() const;
@@ -59,6 +73,9 @@ class ModelProfile {
   size_t signature_;
   std::vector<Layer> layers_;
   bool adds_up_ = false;
+  bool has_whole_run_ = false;
+  Timer timer_ = Timer::kLayers;
+  std::vector<LoadTimes> loads_;
   RunTimes steady_;
   RunTimes opening_;  // Each load's first run, held apart while they may prove to be warm-up.
 };
@@ -66,7 +83,7 @@ class ModelProfile {
 // All that one vendor's output in one source has said.
 class Profile : public ProfileSink {
  public:
-  static constexpr size_t kMostModels = 8;
+  static constexpr size_t kMostModels = 256;
 
   void run(Run run) override;
   void summary(const RunSummary& summary) override;
@@ -76,6 +93,7 @@ class Profile : public ProfileSink {
   void fact(const std::string& name, const std::string& text) override;
   void run_figure(const std::string& name, double value) override;
   void model_load() override;
+  void doubt(const std::string& reason) override;
 
   bool empty() const;
   size_t layer_count() const;
@@ -90,6 +108,8 @@ class Profile : public ProfileSink {
   Figures figures;
   Details facts;
   size_t dropped_layers = 0;
+  size_t dropped_models = 0;  // Each time one made room for another, with its runs.
+  std::set<std::string> doubts;
 
  private:
   ModelProfile& bring_to_front(size_t signature);

@@ -57,7 +57,11 @@ class ProfileBoard::Sink : public ProfileSink {
     if (run.dropped_layers > 0) board_.dropped_["profile_layers"] += run.dropped_layers;
     ProfileSeries* counted = run.complete ? series() : nullptr;
     if (counted != nullptr) board_.count_run(*counted, run);
-    profile().run(std::move(run));
+    Profile& kept = profile();
+    const size_t dropped_before = kept.dropped_models;
+    kept.run(std::move(run));
+    if (kept.dropped_models > dropped_before)
+      board_.dropped_["profiles"] += kept.dropped_models - dropped_before;
     show_fallbacks();
     board_.trim_kept();
   }
@@ -82,6 +86,7 @@ class ProfileBoard::Sink : public ProfileSink {
   void figure(const std::string& name, Figure value) override { profile().figure(name, value); }
   void run_figure(const std::string& name, double value) override { profile().run_figure(name, value); }
   void model_load() override { profile().model_load(); }
+  void doubt(const std::string& reason) override { profile().doubt(reason); }
   void fact(const std::string& name, const std::string& text) override { profile().fact(name, text); }
 
  private:

@@ -72,6 +72,13 @@ void put_runs(json& result, const RunSummary& summary) {
   put_known(result, "warm_up_seconds", summary.warm_up_seconds);
 }
 
+void put_timing(json& result, const ModelProfile& model) {
+  if (model.is_excerpt()) return;
+  result["timed_by"] = kTimerNames.at(static_cast<size_t>(model.timer()));
+  if (model.may_be_partial()) result["may_be_partial"] = true;
+  if (const auto by_load = model.seconds_by_load(); by_load.size() > 1) result["seconds_by_load"] = by_load;
+}
+
 json threads_json(const ThreadSearch& search) {
   json result{{"variable", search.variable}, {"trials", json::array()}};
   for (const auto& [key, count] :
@@ -109,10 +116,14 @@ json all_but_layers(const Profile& profile, const CollectorSpec& vendor, size_t 
               {"figures", json::object()},
               {"facts", json::object()},
               {"dropped_layers", profile.dropped_layers},
+              {"dropped_models", profile.dropped_models},
+              {"doubts", json::array()},
               {"excerpt", has_model && profile.models[model].is_excerpt()}};
   const Profile unknown_load;
   const Profile& load = profile.predates_latest_load(model) ? unknown_load : profile;
   put_runs(result, has_model ? profile.models[model].summary() : RunSummary{});
+  if (has_model) put_timing(result, profile.models[model]);
+  for (const std::string& doubt : profile.doubts) result["doubts"].push_back(printable(doubt));
   result["targets"] =
       groups_json(layers, [](const Layer& layer) { return json{{"target", name_of(layer.target)}}; });
   result["operators"] = groups_json(layers, [](const Layer& layer) {

@@ -2,6 +2,7 @@
 
 #include "collectors/model/collector_spec.h"
 #include "collectors/model/line_cleaner.h"
+#include "engine/profiles/failure_signs.h"
 #include "engine/profiles/profile.h"
 
 namespace npud {
@@ -21,10 +22,11 @@ class TextProfiler {
   std::vector<Found> finish();
 
  private:
-  void end_line();
+  void end_line(bool has_line_end);
 
   std::vector<Found> found_;
   std::vector<std::unique_ptr<ProfileReader>> readers_;
+  std::vector<FailureSigns> failures_;
   LineCleaner cleaner_;
   std::string line_;
 };

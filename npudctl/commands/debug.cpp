@@ -14,7 +14,7 @@
 #include "npudctl/commands/command.h"
 #include "npudctl/debug/recorded_run.h"
 #include "npudctl/debug/run_report.h"
-#include "npudctl/profile/input.h"
+#include "npudctl/profile/run_outcome.h"
 #include "npudctl/terminal/units.h"
 
 namespace npud {
@@ -140,7 +140,7 @@ int run_and_report(const CollectorSpec& vendor, DebugPlan plan, const std::strin
 
   run.exit_status = *status;
   const nlohmann::json report = gather_run_report(run, daemon);
-  std::ofstream(folder + "/report.json") << json_text(report);
+  std::ofstream(folder + "/" + kRunReportName) << json_text(report);
   if (options.json) {
     std::cout << json_text(report);
   } else {
@@ -149,7 +149,15 @@ int run_and_report(const CollectorSpec& vendor, DebugPlan plan, const std::strin
   return *status;
 }
 
+// The packages' launcher sets it aside, since a preloaded library may not suit the C library that they carry.
+void restore_preload() {
+  constexpr const char* kSetAside = "NPUD_JOB_LD_PRELOAD";
+  if (const char* value = ::getenv(kSetAside)) ::setenv("LD_PRELOAD", value, 1);
+  ::unsetenv(kSetAside);
+}
+
 int run_debug(const GlobalOptions& options, const DebugOptions& own) {
+  restore_preload();
   if (options.trailing.empty() && !own.print) {
     return fail({.message = "expected a command after --, as in: npudctl debug -- ./my-program"},
                 kWrongUsage);

@@ -12,6 +12,7 @@
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"
 #include "npudctl/profile/input.h"
+#include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/text_file.h"
 #include "npudctl/profile/text_report.h"
 #include "npudctl/terminal/typed_values.h"
@@ -52,10 +53,23 @@ Error no_profile(std::string message) {
 }
 
 Result<nlohmann::json> profile_in_file(const std::string& path, size_t model) {
-  auto profile = read_profile(path, std::max<size_t>(model, 1) - 1);
+  auto profile = read_profile(path, model > 0 ? std::optional(model - 1) : std::nullopt);
   if (!profile) return profile.error();
   if (!*profile) return no_profile("no profile in " + input_name(path));
   return std::move(**profile);
+}
+
+// The daemon gives one model at a time. Once another run has come, their numbers are no longer the same.
+void add_other_models(const Client& daemon, nlohmann::json& profile) {
+  const std::string target = "/v1/profiles?limit=1&source=" + Client::escape(profile.value("source", ""));
+  for (size_t model = 1; model <= profile.at("models").get<size_t>(); ++model) {
+    if (profile.at("model") == model) continue;
+    auto reply = daemon.get(fmt::format("{}&model={}", target, model));
+    if (!reply || reply->at("profiles").empty()) return;
+    nlohmann::json& other = reply->at("profiles").at(0);
+    if (other.at("timestamp_seconds") != profile.at("timestamp_seconds")) return;
+    profile["other_models"].push_back(std::move(other));
+  }
 }
 
 Result<nlohmann::json> latest_profile(const GlobalOptions& options, const ProfileOptions& own) {
@@ -69,7 +83,11 @@ Result<nlohmann::json> latest_profile(const GlobalOptions& options, const Profil
       error.message += "\na saved log needs no daemon: npudctl profile FILE";
     return error;
   }
-  if (!reply->at("profiles").empty()) return std::move(reply->at("profiles").at(0));
+  if (!reply->at("profiles").empty()) {
+    nlohmann::json& profile = reply->at("profiles").at(0);
+    if (options.json || own.baseline) add_other_models(Client(options.socket), profile);
+    return std::move(profile);
+  }
   return no_profile(fmt::format("the daemon has no profile{}{} that you may see",
                                 own.source.empty() ? "" : " from " + own.source,
                                 own.model > 1 ? fmt::format(" with a model {}", own.model) : ""));
@@ -84,7 +102,8 @@ std::optional<std::string> profile_misuse(const GlobalOptions& options, const Pr
       std::error_code missing;
       if (output && input &&
           (std::filesystem::equivalent(*output, *input, missing) ||
-           std::filesystem::equivalent(*output, *input + "/" + kRunOutputName, missing)))
+           std::filesystem::equivalent(*output, *input + "/" + kRunOutputName, missing) ||
+           std::filesystem::equivalent(*output, *input + "/" + kRunReportName, missing)))
         return *output + " is being read, and would be overwritten";
     }
   }
@@ -102,28 +121,31 @@ MaybeError write_export(const std::string& path, const std::string& content) {
   return file ? std::nullopt : MaybeError(system_error(path, errno));
 }
 
-MaybeError write_exports(const nlohmann::json& profile, const ProfileOptions& own) {
+MaybeError write_exports(const nlohmann::json& profile, const nlohmann::json* comparison,
+                         const ProfileOptions& own) {
   if (auto error = own.trace ? write_export(*own.trace, profile_trace(profile)) : std::nullopt) return error;
-  return own.html ? write_export(*own.html, profile_html(profile)) : std::nullopt;
+  return own.html ? write_export(*own.html, profile_html(profile, comparison)) : std::nullopt;
 }
 
 int run_profile(const GlobalOptions& options, const ProfileOptions& own) {
   if (const auto misuse = profile_misuse(options, own)) return fail({.message = *misuse}, kWrongUsage);
   const auto profile = own.file ? profile_in_file(*own.file, own.model) : latest_profile(options, own);
   if (!profile) return fail(profile.error());
-  if (const auto error = write_exports(*profile, own)) return fail(*error);
   const bool prints = own.trace != "-" && own.html != "-";
   const Terminal terminal = Terminal::of_standard_output();
   if (!own.baseline) {
+    if (const auto error = write_exports(*profile, nullptr, own)) return fail(*error);
     if (own.csv) std::cout << profile_csv(*profile);
     if (!own.csv && prints)
       std::cout << (options.json ? json_text(*profile) : render_profile(*profile, terminal));
     return 0;
   }
 
-  const auto baseline = profile_in_file(*own.baseline, own.model);
+  const auto baseline = profile_in_file(*own.baseline, 0);
   if (!baseline) return fail(baseline.error());
-  const nlohmann::json comparison = compare_profiles(*profile, *baseline, own.limit_ratio);
+  const nlohmann::json comparison =
+      compare_profiles(*profile, *baseline, own.limit_ratio, own.model > 0 ? Models::kChosen : Models::kAll);
+  if (const auto error = write_exports(*profile, &comparison, own)) return fail(*error);
   if (prints) std::cout << (options.json ? json_text(comparison) : render_comparison(comparison, terminal));
   if (!own.limit_ratio) return 0;
   const std::string verdict = comparison.at("gate").at("message");
@@ -152,7 +174,8 @@ Command profile_command(CLI::App& program) {
       [own](const std::string& text) { own->model = parse_model(text); });
   CLI::Option* compare = add("--compare", "OTHER", "Show what changed since this baseline, layer by layer",
                              [own](const std::string& path) { own->baseline = path; });
-  add("--fail-over", "PERCENT", "With --compare: exit 1 if the total is more than this slower, such as 10%",
+  add("--fail-over", "PERCENT",
+      "With --compare: exit 1 unless every model is known to be at most this slower, such as 10%",
       [own](const std::string& text) { own->limit_ratio = parse_limit(text); })
       ->needs(compare);
   arguments->add_flag("--csv", own->csv, "Print the layers as CSV")->excludes(compare);

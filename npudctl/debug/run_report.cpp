@@ -11,6 +11,7 @@
 #include "engine/engine.h"
 #include "engine/event_json.h"
 #include "npudctl/profile/input.h"
+#include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/text_report.h"
 #include "npudctl/terminal/event_view.h"
 
@@ -56,6 +57,7 @@ json gather_run_report(const FinishedRun& run, const Client& daemon) {
         report["events"].push_back(event);
     }
   }
+  if (report.contains("profile")) add_run_outcome(report, report.at("profile"));
   return report;
 }
 

@@ -8,10 +8,11 @@
 
 namespace npud {
 
-// The document behind `--compare --json`. With `limit_ratio` it has a "gate", which passes only if both
-// totals are known and the new one is at most that much slower.
+enum class Models { kAll, kChosen };  // The chosen one is the new document's own.
+
+// The document behind `--compare --json`. With `limit_ratio` it has a "gate".
 nlohmann::json compare_profiles(const nlohmann::json& profile, const nlohmann::json& baseline,
-                                Figure limit_ratio = {});
+                                Figure limit_ratio = {}, Models which = Models::kAll);
 
 std::string render_comparison(const nlohmann::json& comparison, const Terminal& terminal);
 

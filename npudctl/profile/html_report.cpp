@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "npudctl/profile/html_parts.h"
+#include "npudctl/profile/models.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/units.h"
 
@@ -17,26 +18,6 @@ using nlohmann::json;
 constexpr std::string_view kPage =
 #include "report.html.inc"
     ;
-
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : printable(text, 4096)) {
-    switch (c) {
-      case '&': result += "&amp;"; break;
-      case '<': result += "&lt;"; break;
-      case '>': result += "&gt;"; break;
-      case '"': result += "&quot;"; break;
-      default: result += c;
-    }
-  }
-  return result;
-}
-
-std::string html_list(std::string_view kind, const std::vector<std::string>& lines) {
-  std::string items;
-  for (const std::string& line : lines) items += "<li>" + escaped(line) + "</li>";
-  return lines.empty() ? "" : fmt::format("<ul class=\"{}\">{}</ul>\n", kind, items);
-}
 
 std::string html_findings(const json& findings) {
   if (findings.empty()) return "<h2>Findings</h2><p>No findings.</p>\n";
@@ -50,6 +31,13 @@ std::string html_findings(const json& findings) {
   return html + "</ol>\n";
 }
 
+std::string bar_label(const json& layer) {
+  const std::string name = layer.value("name", "");
+  return escaped(fmt::format("Layer {}, {}: {}", layer.at("id").dump(),
+                             name.empty() ? layer.value("op", "") : name,
+                             time_text(figure_at(layer, "seconds"))));
+}
+
 // Where there are more layers than a screen has room for, a bar is the slowest of its neighbours.
 std::string html_chart(const json& profile, double whole) {
   constexpr size_t kMostBars = 300;
@@ -58,27 +46,29 @@ std::string html_chart(const json& profile, double whole) {
   const auto seconds = [](const json* layer) { return figure_at(*layer, "seconds").value_or(0); };
   const size_t step = (layers.size() + kMostBars - 1) / kMostBars;
   std::vector<const json*> shown;
-  double longest = 0;
   for (size_t i = 0; i < layers.size(); ++i) {
     if (i % step == 0) shown.push_back(&layers[i]);
     if (seconds(&layers[i]) > seconds(shown.back())) shown.back() = &layers[i];
-    longest = std::max(longest, seconds(&layers[i]));
   }
+  const auto tallest = std::ranges::max_element(shown, {}, seconds);
+  const double longest = seconds(*tallest);
+  // The label lies on the side of the bar that has more room.
+  const double place =
+      100 * (static_cast<double>(tallest - shown.begin()) + 0.5) / static_cast<double>(shown.size());
   std::string html = fmt::format(
-      "<h2>Time by layer</h2><p class=\"dim\">In the order of the run{}. The tallest bar is {}.</p>\n"
+      "<h2>Time by layer</h2><p class=\"dim\">In the order of the run{}.</p>\n"
+      "<p id=\"tallest\" class=\"{}\" style=\"--at: {:.2f}%\">{}</p>\n"
       "<svg id=\"chart\" role=\"img\" aria-label=\"Time by layer\" viewBox=\"0 0 {} 100\" "
       "preserveAspectRatio=\"none\">\n",
-      step > 1 ? fmt::format(", each bar the slowest of {} layers", step) : "", time_text(longest),
-      shown.size());
+      step > 1 ? fmt::format(", each bar the slowest of {} layers", step) : "", place < 50 ? "left" : "right",
+      place, bar_label(**tallest), shown.size());
   for (size_t i = 0; i < shown.size(); ++i) {
     const json& layer = *shown[i];
     const double height = 100 * seconds(&layer) / longest;
     html += fmt::format(
-        "<rect class=\"{}\" x=\"{}.1\" y=\"{:.2f}\" width=\"0.8\" height=\"{:.2f}\"><title>{} {} {}: "
-        "{}</title></rect>\n",
-        escaped(layer.value("target", "")), i, 100 - height, height, layer.at("id").dump(),
-        escaped(layer.value("op", "")), escaped(layer.value("name", "")),
-        time_text(figure_at(layer, "seconds")));
+        "<rect class=\"{}\" x=\"{}.1\" y=\"{:.2f}\" width=\"0.8\" "
+        "height=\"{:.2f}\"><title>{}</title></rect>\n",
+        escaped(layer.value("target", "")), i, 100 - height, height, bar_label(layer));
   }
   html += "</svg><ul class=\"legend\">";
   for (const json& group : profile.at("targets")) {
@@ -89,82 +79,101 @@ std::string html_chart(const json& profile, double whole) {
   return html + "</ul>\n";
 }
 
-struct PageColumn {
-  const char* title;
-  const char* key;
-  std::function<std::string(double)> number;  // Empty for text.
-};
-
-std::string html_cell(const json& row, const PageColumn& column) {
-  if (!column.number) {
-    const bool is_target = std::string_view(column.key) == "target";
-    return "<td>" + escaped(is_target ? target_text(row) : row.value(column.key, "")) + "</td>";
-  }
-  const Figure value = figure_at(row, column.key);
-  return value ? fmt::format("<td data-value=\"{}\">{}</td>", *value, column.number(*value)) : "<td></td>";
-}
-
-// Without the columns that no row has.
-std::string html_table(std::string_view id, std::string_view title, const json& rows,
-                       std::vector<PageColumn> columns) {
-  if (rows.empty()) return "";
-  std::erase_if(columns, [&rows](const PageColumn& column) {
-    return std::ranges::none_of(rows, [&column](const json& row) { return row.contains(column.key); });
-  });
-  std::string html = fmt::format(R"(<h2>{}</h2><div class="scroll"><table id="{}"><thead><tr>)", title, id);
-  for (const PageColumn& column : columns) {
-    html += fmt::format(R"(<th data-key="{}"{}><button>{}</button></th>)", column.key,
-                        column.number ? " class=\"number\"" : "", column.title);
-  }
-  html += "</tr></thead><tbody>\n";
-  for (const json& row : rows) {
-    html += row.value("fallback", false) ? "<tr class=\"fallback\">" : "<tr>";
-    for (const PageColumn& column : columns) html += html_cell(row, column);
-    html += "</tr>\n";
-  }
-  return html + "</tbody></table></div>\n";
+std::string count_text(double value) {
+  return format_rounded(value, "");
 }
 
 std::string html_tables(const json& profile, double whole) {
-  const auto count = [](double value) { return format_rounded(value, ""); };
   const PageColumn op{"Operator", "op"};
   const PageColumn target{"Target", "target"};
   const PageColumn time{"Time", "seconds", time_text};
   const PageColumn share{"Share", "seconds", [whole](double value) { return share_text(value, whole); }};
-  std::string html = html_table("operators", "Time by operator", profile.at("operators"),
-                                {op, target, {"Layers", "layers", count}, time, share});
-  html += html_table("layers", "Layers", profile.at("layers"),
-                     {{"ID", "id", count},
-                      op,
-                      target,
-                      time,
-                      share,
-                      {"Name", "name"},
-                      {"MAC use", "mac_utilization_ratio", [](double value) { return share_text(value, 1); }},
-                      {"NPU cycles", "npu_cycles", count},
-                      {"DDR cycles", "ddr_cycles", count},
-                      {"Total cycles", "total_cycles", count},
-                      {"Idle cycles", "idle_cycles", count},
-                      {"Traffic", "memory_traffic_bytes", format_bytes},
-                      {"Type", "data_type"},
-                      {"Inputs", "input_shapes"},
-                      {"Outputs", "output_shapes"}});
-  if (!profile.contains("threads")) return html;
+  std::string html;
+  if (!profile.at("layers").empty()) {
+    html +=
+        "<h2>Time by operator</h2>" + html_table("operators", profile.at("operators"),
+                                                 {op, target, {"Layers", "layers", count_text}, time, share});
+    html += "<h2>Layers</h2>" + html_table("layers", profile.at("layers"),
+                                           {{"ID", "id", count_text},
+                                            op,
+                                            target,
+                                            time,
+                                            share,
+                                            {"Name", "name", {}, Room::kWide},
+                                            {"MAC use", "mac_utilization_ratio",
+                                             [](double value) { return share_text(value, 1); }, Room::kWide},
+                                            {"Traffic", "memory_traffic_bytes", format_bytes, Room::kWide},
+                                            {"Type", "data_type", {}, Room::kWide},
+                                            {"NPU cycles", "npu_cycles", count_text, Room::kOnRequest},
+                                            {"DDR cycles", "ddr_cycles", count_text, Room::kOnRequest},
+                                            {"Total cycles", "total_cycles", count_text, Room::kOnRequest},
+                                            {"Idle cycles", "idle_cycles", count_text, Room::kOnRequest},
+                                            {"Inputs", "input_shapes", {}, Room::kOnRequest},
+                                            {"Outputs", "output_shapes", {}, Room::kOnRequest}});
+  }
+  if (!profile.contains("threads") || profile.at("threads").at("trials").empty()) return html;
   json trials = profile.at("threads").at("trials");
   for (json& trial : trials) trial["marks"] = trial_marks(profile.at("threads"), trial);
-  return html + html_table("threads", "Thread trials", trials,
-                           {{"Threads", "threads", count}, time, {"Note", "marks"}});
+  return html + "<h2>Thread trials</h2>" +
+         html_table("threads", trials, {{"Threads", "threads", count_text}, time, {"Note", "marks"}});
+}
+
+std::string html_model_changes(const json& model, size_t place) {
+  std::string html =
+      html_list("timing", {total_change_line(model)}) + html_list("dim", figure_change_lines(model));
+  json changed = json::array();
+  for (const json& layer : model.at("layers")) {
+    if (layer.at("change") != "same") changed.push_back(layer);
+  }
+  if (!changed.empty()) {
+    html += html_table(fmt::format("changes-{}", place), changed,
+                       {{"ID", "id", count_text},
+                        {"Operator", "op"},
+                        {"Target", "target"},
+                        {"Name", "name", {}, Room::kWide},
+                        {"Before", "baseline_seconds", time_text, Room::kWide},
+                        {"Now", "seconds", time_text, Room::kWide},
+                        {"Change", "change_seconds", change_text},
+                        {"%", "change_ratio", change_ratio_text},
+                        {"Is", "change", {}, Room::kWide}});
+  }
+  const size_t same = model.at("layers").size() - changed.size();
+  return same == 0 ? html : html + html_list("dim", {"Unchanged: " + counted(same, "layer")});
+}
+
+std::string html_comparison(const json& comparison) {
+  std::string html = "<h2>Compared with the baseline</h2>\n";
+  if (comparison.contains("gate")) {
+    const json& gate = comparison.at("gate");
+    const bool passed = gate.at("passed");
+    html += html_list(passed ? "verdict" : "verdict bad",
+                      {(passed ? "Passed: " : "Failed: ") + gate.value("message", "")});
+  } else {
+    std::vector<std::string> doubts;
+    for (const json& doubt : comparison.at("doubts"))
+      doubts.push_back("Warning: " + doubt.get<std::string>());
+    html += html_list("verdict bad", doubts);
+  }
+  const auto models = models_of(comparison);
+  for (size_t i = 0; i < models.size(); ++i) {
+    if (models.size() > 1) html += "<h3>" + escaped(models[i]->value("title", "")) + "</h3>";
+    html += html_model_changes(*models[i], i + 1);
+  }
+  return html;
 }
 
 }  // namespace
 
-std::string profile_html(const json& profile) {
+std::string profile_html(const json& profile, const json* comparison) {
   const double whole = layer_seconds(profile);
   const std::string title = escaped(profile_title(profile));
+  std::vector<std::string> remarks = profile_remarks(profile);
+  std::erase(remarks, kFallbackLegend);  // It stands by each table that needs it.
   const std::string body = "<h1>" + title + "</h1>\n" + html_list("timing", timing_lines(profile)) +
-                           html_list("legend dim", fact_lines(profile)) +
-                           html_list("dim", profile_remarks(profile)) + html_chart(profile, whole) +
-                           html_findings(profile.at("findings")) + html_tables(profile, whole);
+                           html_list("legend dim", fact_lines(profile)) + html_list("dim", remarks) +
+                           (comparison != nullptr ? html_comparison(*comparison) : "") +
+                           html_chart(profile, whole) + html_findings(profile.at("findings")) +
+                           html_tables(profile, whole);
   std::string page(kPage);
   const auto fill = [&page](std::string_view mark, const std::string& html) {
     page.replace(page.find(mark), mark.size(), html);

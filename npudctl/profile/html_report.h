@@ -5,7 +5,7 @@
 
 namespace npud {
 
-// One page that loads nothing else. Only its sorting needs scripts.
-std::string profile_html(const nlohmann::json& profile);
+// One page that loads nothing else. Only its sorting needs scripts. A comparison leads it.
+std::string profile_html(const nlohmann::json& profile, const nlohmann::json* comparison = nullptr);
 
 }  // namespace npud

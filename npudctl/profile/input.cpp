@@ -8,6 +8,7 @@
 #include "collectors/registry.h"
 #include "engine/profiles/profile_json.h"
 #include "engine/profiles/text_profiler.h"
+#include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/saved_document.h"
 #include "npudctl/profile/text_file.h"
 
@@ -45,28 +46,53 @@ const json& document_in(const json& saved) {
   return several != saved.end() && several->is_array() && !several->empty() ? several->front() : saved;
 }
 
-Result<json> parse_saved(const std::string& text, size_t model) {
+Result<json> parse_saved(const std::string& text) {
   const json saved = json::parse(text, nullptr, false);
   if (saved.is_discarded())
     return Error{ErrorKind::kParse, "not a saved profile: its JSON is damaged or cut short"};
   auto document = checked_document(document_in(saved));
   if (!document) return Error{ErrorKind::kParse, "not a saved profile: " + document.error().message};
-  if (model > 0 && document->at("model") != model + 1) {
-    return Error{ErrorKind::kNotFound, fmt::format("no model {}: it was saved with only model {}", model + 1,
-                                                   document->at("model").dump())};
+  if (saved.contains("exit_status")) add_run_outcome(saved, *document);
+  return document;
+}
+
+json document_of_all(const std::vector<TextProfiler::Found>& found) {
+  json document;
+  for (const auto& [vendor, profile] : found) {
+    for (size_t model = 0; model < std::max<size_t>(profile.models.size(), 1); ++model) {
+      json one = profile_json(profile, *vendor, model);
+      if (document.is_null()) {
+        document = std::move(one);
+      } else {
+        document["other_models"].push_back(std::move(one));
+      }
+    }
   }
   return document;
 }
 
-}  // namespace
+// Makes that model the document's own.
+MaybeError choose_model(json& document, size_t number) {
+  if (document.at("model") == number || (number == 1 && document.at("models") == 0)) return std::nullopt;
+  json others = document.value("other_models", json::array());
+  document.erase("other_models");
+  for (json& other : others) {
+    if (other.at("model") != number || other.at("vendor") != document.at("vendor")) continue;
+    other.swap(document);
+    document["other_models"] = std::move(others);
+    return std::nullopt;
+  }
+  return Error{
+      ErrorKind::kNotFound,
+      document.at("models") < number
+          ? fmt::format("no model {}: it has {}", number, document.at("models").dump())
+          : fmt::format("no model {}: it was saved with only model {}", number, document.at("model").dump())};
+}
 
-Result<std::optional<json>> read_profile(const std::string& path, size_t model) {
+Result<std::optional<json>> read_document(const std::string& path) {
   TextProfiler profiler(builtin_collectors());
   PossibleDocument saved;
-  std::error_code no_folder;
-  const std::string run_output = path + "/" + kRunOutputName;
-  const bool is_run_folder = !path.empty() && path != "-" && std::filesystem::exists(run_output, no_folder);
-  const auto error = read_text(is_run_folder ? run_output : path, [&](std::string_view piece) {
+  const auto error = read_text(path, [&](std::string_view piece) {
     profiler.add(piece);
     saved.add(piece);
   });
@@ -74,19 +100,44 @@ Result<std::optional<json>> read_profile(const std::string& path, size_t model) 
   const auto found = profiler.finish();
 
   if (saved.is_one()) {
-    auto document = parse_saved(saved.text(), model);
+    auto document = parse_saved(saved.text());
     if (document) return std::optional<json>(std::in_place, std::move(*document));
     // A log may start with some JSON of the program's own.
     if (found.empty() || contains(saved.text(), "\"dropped_layers\""))
       return Error{document.error().kind, input_name(path) + ": " + document.error().message};
   }
   if (found.empty()) return std::optional<json>();
-  const Profile& profile = found[0].profile;
-  if (model > 0 && model >= profile.models.size()) {
-    return Error{ErrorKind::kNotFound, fmt::format("{}: no model {}: it has {}", input_name(path), model + 1,
-                                                   profile.models.size())};
+  return std::optional<json>(std::in_place, document_of_all(found));
+}
+
+// Not an object if it is missing or damaged.
+json read_run_report(const std::filesystem::path& folder) {
+  std::string text;
+  const auto error = read_text(folder / kRunReportName, [&text](std::string_view piece) { text += piece; });
+  return error ? json() : json::parse(text, nullptr, false);
+}
+
+}  // namespace
+
+Result<std::optional<json>> read_profile(const std::string& path, std::optional<size_t> model) {
+  const std::filesystem::path given(path);
+  std::error_code no_folder;
+  const bool is_run_folder =
+      !path.empty() && path != "-" && std::filesystem::exists(given / kRunOutputName, no_folder);
+  auto read = read_document(is_run_folder ? (given / kRunOutputName).string() : path);
+  if (!read) return read;
+  std::optional<json>& document = *read;
+  if (!document) return read;
+
+  if (is_run_folder) {
+    add_run_outcome(read_run_report(given), *document);
+  } else if (given.filename() == kRunOutputName) {
+    const json report = read_run_report(given.parent_path());
+    if (report.contains("exit_status")) add_run_outcome(report, *document);
   }
-  return std::optional<json>(std::in_place, profile_json(profile, *found[0].vendor, model));
+  if (const auto error = model ? choose_model(*document, *model + 1) : std::nullopt)
+    return Error{error->kind, input_name(path) + ": " + error->message};
+  return read;
 }
 
 }  // namespace npud

@@ -8,11 +8,9 @@
 
 namespace npud {
 
-// In a debug run's folder.
-inline constexpr const char* kRunOutputName = "output.log";
-
-// The document of profile_json() for a log, a debug run's folder or a saved document; empty if the file holds
-// no profile. "-" is standard input. Model 0 is the one that ran last; one that is not there is an error.
-Result<std::optional<nlohmann::json>> read_profile(const std::string& path, size_t model = 0);
+// The document of profile_json() for a log, a debug run's folder or a saved document, with the log's other
+// models under "other_models"; empty if the file holds no profile. "-" is standard input. Model 0 is the one
+// that ran last; one that is not there is an error.
+Result<std::optional<nlohmann::json>> read_profile(const std::string& path, std::optional<size_t> model = {});
 
 }  // namespace npud

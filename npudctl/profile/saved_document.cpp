@@ -13,12 +13,16 @@ namespace {
 
 using nlohmann::json;
 
+constexpr size_t kMostSavedModels = 1024;
+
 // "key?" may be absent, and "*" is any key.
 constexpr std::string_view kDocumentShape = R"({
   "vendor": "text", "source?": "text", "timestamp_seconds?": "figure",
   "models": "count", "model": "count", "runs": "count", "dropped_layers": "count", "excerpt": "flag",
   "total_seconds?": "figure", "min_seconds?": "figure", "max_seconds?": "figure",
   "deviation_seconds?": "figure", "warm_up_seconds?": "figure",
+  "timed_by?": "text", "may_be_partial?": "flag", "seconds_by_load?": ["figure"],
+  "dropped_models?": "count", "doubts?": ["text"],
   "layers": [{
     "id": "integer", "name": "text", "op": "text", "target": "target", "seconds": "figure or null",
     "fallback": "flag", "op_is_unnamed?": "flag", "data_type?": "text", "input_shapes?": "text",
@@ -96,9 +100,13 @@ MaybeError copy_checked(const json& value, const json& shape, const std::string&
 
 Result<json> checked_document(const json& saved) {
   json copy;
-  if (auto error = copy_checked(saved, json::parse(kDocumentShape), "", copy)) return *error;
+  json shape = json::parse(kDocumentShape);
+  shape["other_models?"] = json::array({json::parse(kDocumentShape)});
+  if (auto error = copy_checked(saved, shape, "", copy)) return *error;
   if (copy.at("layers").size() > Run::kMostLayers)
     return wrong_key(".layers", fmt::format("has more than {} entries", Run::kMostLayers));
+  if (copy.contains("other_models") && copy.at("other_models").size() > kMostSavedModels)
+    return wrong_key(".other_models", fmt::format("has more than {} entries", kMostSavedModels));
   return copy;
 }
 

@@ -68,6 +68,17 @@ double layer_seconds(const json& profile) {
   return sum;
 }
 
+std::string model_title(const json& profile) {
+  const json& layers = profile.at("layers");
+  const std::string title =
+      fmt::format("{} model {}", profile.value("vendor", ""), profile.at("model").dump());
+  if (layers.empty())
+    return profile.at("model") == 0 ? "the " + profile.value("vendor", "") + " profile" : title;
+  const std::string name = layers.front().value("name", "");
+  return fmt::format("{} ({}, from {})", title, counted(layers.size(), "layer"),
+                     printable(name.empty() ? layers.front().value("op", "") : name, 40));
+}
+
 std::string profile_title(const json& profile) {
   std::string title = profile.value("vendor", "") + " profile";
   if (profile.contains("source")) title += " of " + profile.value("source", "");
@@ -94,6 +105,8 @@ std::vector<std::string> timing_lines(const json& profile) {
     const double sum = layer_seconds(profile);
     lines.push_back(sum > 0 ? "Total: unknown; these layers take " + format_seconds(sum) : "Total: unknown");
   }
+  for (const json& doubt : profile.value("doubts", json::array()))
+    lines.push_back("Warning: " + doubt.get<std::string>());
   if (profile.contains("warm_up_seconds"))
     lines.push_back("Warm-up: " + time("warm_up_seconds") + ", not counted in the total");
   return lines;
@@ -127,7 +140,7 @@ std::vector<std::string> profile_remarks(const json& profile) {
   std::vector<std::string> remarks;
   const json& layers = profile.at("layers");
   if (std::ranges::any_of(layers, [](const json& layer) { return layer.value("fallback", false); }))
-    remarks.emplace_back("cpu! marks a layer that falls back to the CPU.");
+    remarks.emplace_back(kFallbackLegend);
   if (profile.value("excerpt", false))
     remarks.emplace_back("This is an excerpt, not a whole run: shares are of the layers that it holds.");
   const Figure total = figure_at(profile, "total_seconds");
@@ -151,8 +164,49 @@ std::vector<std::string> profile_remarks(const json& profile) {
     remarks.push_back("No time is given for " + counted(static_cast<size_t>(untimed), "layer") + ".");
   if (const size_t dropped = profile.at("dropped_layers"); dropped > 0)
     remarks.push_back("Left out beyond the limit: " + counted(dropped, "layer") + ".");
+  if (profile.value("dropped_models", size_t{0}) > 0)
+    remarks.emplace_back("The log has more models than can be kept, so earlier runs are left out.");
   remarks.emplace_back("Profiling itself slows a run: measure latency with it switched off.");
   return remarks;
+}
+
+std::string change_text(Figure seconds) {
+  return (seconds > 0 ? "+" : "") + time_text(seconds);
+}
+
+std::string change_ratio_text(Figure ratio) {
+  return ratio ? fmt::format("{:+.1f}%", 100 * *ratio) : "";
+}
+
+std::string target_change_text(const json& layer) {
+  const std::string was = layer.value("baseline_target", layer.value("target", ""));
+  return (was == layer.value("target", "") ? "" : was + ">") + target_text(layer);
+}
+
+std::string total_change_line(const json& comparison) {
+  const auto total = [&comparison](const char* key) {
+    return comparison.contains(key) ? time_text(figure_at(comparison, key)) : "unknown";
+  };
+  std::string line =
+      fmt::format("Total: {} before, {} now", total("baseline_total_seconds"), total("total_seconds"));
+  const Figure change = figure_at(comparison, "change_seconds");
+  if (!change) return line;
+  if (*change == 0) return line + ": no change";
+  return fmt::format("{}: {} {} ({})", line, time_text(std::abs(*change)), *change > 0 ? "slower" : "faster",
+                     change_ratio_text(figure_at(comparison, "change_ratio")));
+}
+
+std::vector<std::string> figure_change_lines(const json& comparison) {
+  std::vector<std::string> lines;
+  for (const auto& [name, change] : comparison.at("figures").items()) {
+    if (change.at("value") == change.at("baseline_value")) continue;
+    const FigureWords now = figure_words(name, change.at("value"));
+    const std::string ratio = change_ratio_text(figure_at(change, "change_ratio"));
+    lines.push_back(fmt::format("{}: {} before, {} now{}", now.subject,
+                                figure_words(name, change.at("baseline_value")).amount, now.amount,
+                                ratio.empty() ? "" : " (" + ratio + ")"));
+  }
+  return lines;
 }
 
 }  // namespace npud

@@ -43,6 +43,31 @@ TEST_F(Debug, PassesOnOutputAndStatusAndEndsWithTheReport) {
   EXPECT_THAT(run(debug).err, HasSubstr("not an empty folder"));
 }
 
+TEST_F(Debug, AFailedRunsFolderPassesNoGate) {
+  Launch debug = launch(R"(cat "$0"; printf %s "$1"; exit 139)");
+  debug.arguments.push_back(submit_failure(7));
+  ASSERT_EQ(run(debug).status, 139);
+  const Outcome gate =
+      rig.npudctl({"profile", folder, "--compare", rig.folder / "table", "--fail-over", "10%"});
+  EXPECT_EQ(gate.status, 1);
+  EXPECT_THAT(gate.err, ContainsRegex("failed to submit.*ended with status 139"));
+}
+
+TEST_F(Debug, GivesTheJobThePreloadThatTheLauncherSetAside) {
+  Launch debug = launch(R"(echo "$LD_PRELOAD|${NPUD_JOB_LD_PRELOAD-unset}")");
+  debug.environment.emplace_back("NPUD_JOB_LD_PRELOAD=libm.so.6");
+  EXPECT_EQ(run(debug).out, "libm.so.6|unset\n");
+}
+
+TEST_F(Debug, TheDaemonsProfileIsComparedWithAllItsModels) {
+  rig.start();
+  ASSERT_EQ(run(launch(R"(cat "$0"; sed s/pick/other/ "$0")")).status, 0);
+  ASSERT_TRUE(rig.reaches(R"(npu_profiled_run_duration_seconds_count{vendor="rockchip",source="sh"})", 2));
+  const Outcome gate = rig.npudctl({"profile", "--compare", folder, "--fail-over", "0%"});
+  EXPECT_EQ(gate.status, 0) << gate.err;
+  EXPECT_THAT(gate.out, HasSubstr("model 2"));
+}
+
 TEST_F(Debug, PassesOnSignals) {
   Process debug(launch("trap 'echo caught; kill -KILL $$' TERM; echo up; while :; do sleep 0.05; done"));
   ASSERT_TRUE(eventually([&] { return contains(debug.out(), "up"); }));

@@ -89,6 +89,15 @@ TEST_F(ProfileCommand, GatesAgainstASavedBaseline) {
   EXPECT_EQ(npudctl_profile({slow, "--compare", "", "--fail-over", "20%"}).status, 1);
 }
 
+TEST_F(ProfileCommand, ThePageHoldsTheComparisonAlsoWhenTheGateFails) {
+  const std::string page = folder / "page.html";
+  const std::string slow = saved("slow.log", rknn_table(400));
+  EXPECT_EQ(npudctl_profile({slow, "--compare", log, "--fail-over", "10%", "--html", page}).status, 1);
+  for (const char* part : {"Failed: the total changed by +16.54%", "1.21 ms before, 1.41 ms now", "+200 us",
+                           ">Layer 2, Gather:pick: 1 ms</p>", "Plain cpu is an input or output"})
+    EXPECT_THAT(read_file(page), HasSubstr(part));
+}
+
 TEST_F(ProfileCommand, RefusesWrongUsage) {
   const std::vector<std::vector<std::string>> cases{{log, "--fail-over", "10%"},
                                                     {log, "--compare", log, "--fail-over", "0.1"},
@@ -116,6 +125,7 @@ TEST_F(ProfileCommand, ThePageSortsAndKeepsMarkupAsText) {
       header(key).querySelector("button").click();
       seen.orders.push(column("id").join(""));
     }
+    seen.fits = [...document.querySelectorAll(".scroll")].every(box => box.scrollWidth <= box.clientWidth);
     document.body.textContent = "|" + encodeURIComponent(JSON.stringify(seen)) + "|";
     document.head.remove();
   </script>)");
@@ -127,8 +137,11 @@ TEST_F(ProfileCommand, ThePageSortsAndKeepsMarkupAsText) {
   const Outcome shown = run(browser);
   const auto parts = split(shown.out, '|');
   ASSERT_EQ(parts.size(), 3U) << shown.out << shown.err;
-  const json expected{
-      {"name", kMarkupName}, {"orders", {"213", "312", "123", "123"}}, {"bars", 3}, {"foreign", 0}};
+  const json expected{{"name", kMarkupName},
+                      {"orders", {"213", "312", "123", "123"}},
+                      {"bars", 3},
+                      {"foreign", 0},
+                      {"fits", true}};
   EXPECT_EQ(json::parse(percent_decode(parts[1])), expected);
 }
 

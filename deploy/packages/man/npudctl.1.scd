@@ -91,7 +91,8 @@ JSON, or - for standard input. Without it, the daemon's latest profile is shown.
 	Show what changed since this baseline, layer by layer.
 
 *--fail-over* _PERCENT_
-	When comparing, exit 1 if the total is more than this slower.
+	When comparing, exit 1 if any model is more than this slower, or if that
+	cannot be told: a run failed or was cut off, or the two sides do not match.
 
 *--csv*
 	Print the layers as CSV.
