@@ -16,6 +16,9 @@ using nlohmann::json;
 
 // A total that has lost a digit is a tenth of itself.
 constexpr double kCutTotalFactor = 5;
+constexpr std::string_view kMayBeCutOff =
+    "a run may be cut off: it lacks the other side's first or last layer, and no line shows that it is whole";
+constexpr std::string_view kLacksLayerTime = "a layer has no time, so the total is too small";
 
 bool is_same_layer(const json& left, const json& right) {
   return left.at("op") == right.at("op") && left.at("name") == right.at("name");
@@ -84,8 +87,12 @@ class DoubtList {
       return;
     }
     if (!pair.now->contains("total_seconds") || !pair.before->contains("total_seconds")) return;
-    add_missing_layers("new run", *pair.now, *pair.before);
-    add_missing_layers("baseline", *pair.before, *pair.now);
+    // A model that has become smaller need not end as its baseline does.
+    const bool baseline_is_longer = pair.before->at("layers").size() > pair.now->at("layers").size();
+    if (may_lack_layers(*pair.now, *pair.before)) add("new run", kMayBeCutOff);
+    if (!baseline_is_longer && may_lack_layers(*pair.before, *pair.now)) add("baseline", kMayBeCutOff);
+    if (lacks_layer_times(*pair.now, *pair.before)) add("new run", kLacksLayerTime);
+    if (lacks_layer_times(*pair.before, *pair.now)) add("baseline", kLacksLayerTime);
     const std::string timer = timer_words(*pair.now, *pair.before);
     const std::string old_timer = timer_words(*pair.before, *pair.now);
     if (!timer.empty() && !old_timer.empty() && timer != old_timer) {
@@ -103,15 +110,6 @@ class DoubtList {
 
  private:
   void add(std::string_view side, std::string_view doubt) { add(fmt::format("in the {}, {}", side, doubt)); }
-
-  void add_missing_layers(std::string_view side, const json& model, const json& other) {
-    if (may_lack_layers(model, other)) {
-      add(side,
-          "a run may be cut off: it lacks the other side's first or last layer, and no line shows that it is "
-          "whole");
-    }
-    if (lacks_layer_times(model, other)) add(side, "a layer has no time, so the total is too small");
-  }
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "npudctl/profile/html_parts.h"
 #include "npudctl/profile/models.h"
@@ -83,6 +84,18 @@ std::string count_text(double value) {
   return format_rounded(value, "");
 }
 
+// As their layers are marked, so that "cpu" means the same in both tables.
+json marked_operators(const json& profile) {
+  std::set<std::pair<std::string, std::string>> fallbacks;
+  for (const json& layer : profile.at("layers")) {
+    if (layer.value("fallback", false)) fallbacks.emplace(layer.value("op", ""), layer.value("target", ""));
+  }
+  json operators = profile.at("operators");
+  for (json& group : operators)
+    group["fallback"] = fallbacks.contains({group.value("op", ""), group.value("target", "")});
+  return operators;
+}
+
 std::string html_tables(const json& profile, double whole) {
   const PageColumn op{"Operator", "op"};
   const PageColumn target{"Target", "target"};
@@ -90,9 +103,9 @@ std::string html_tables(const json& profile, double whole) {
   const PageColumn share{"Share", "seconds", [whole](double value) { return share_text(value, whole); }};
   std::string html;
   if (!profile.at("layers").empty()) {
-    html +=
-        "<h2>Time by operator</h2>" + html_table("operators", profile.at("operators"),
-                                                 {op, target, {"Layers", "layers", count_text}, time, share});
+    html += "<h2>Time by operator</h2>" +
+            html_table("operators", marked_operators(profile),
+                       {op, target, {"Layers", "layers", count_text, Room::kWide}, time, share});
     html += "<h2>Layers</h2>" + html_table("layers", profile.at("layers"),
                                            {{"ID", "id", count_text},
                                             op,
@@ -129,7 +142,7 @@ std::string html_model_changes(const json& model, size_t place) {
     html += html_table(fmt::format("changes-{}", place), changed,
                        {{"ID", "id", count_text},
                         {"Operator", "op"},
-                        {"Target", "target"},
+                        {"Target", "target", {}, Room::kWide},
                         {"Name", "name", {}, Room::kWide},
                         {"Before", "baseline_seconds", time_text, Room::kWide},
                         {"Now", "seconds", time_text, Room::kWide},

@@ -22,8 +22,8 @@ FigureWords figure_words(std::string name, double value);
 
 std::string counted(size_t count, std::string_view noun);  // "1 layer", "2 layers"
 inline constexpr const char* kFallbackLegend =
-    "cpu! marks a layer that falls back to the CPU. Plain cpu is an input or output, which always runs "
-    "there.";
+    "cpu! marks a layer that falls back to the CPU. A layer with plain cpu is an input or output, which is "
+    "normal.";
 // "cpu", or "cpu!" for a fallback.
 std::string target_text(const nlohmann::json& layer);
 // The sum over the layers, which shares refer to.

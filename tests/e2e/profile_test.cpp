@@ -94,7 +94,7 @@ TEST_F(ProfileCommand, ThePageHoldsTheComparisonAlsoWhenTheGateFails) {
   const std::string slow = saved("slow.log", rknn_table(400));
   EXPECT_EQ(npudctl_profile({slow, "--compare", log, "--fail-over", "10%", "--html", page}).status, 1);
   for (const char* part : {"Failed: the total changed by +16.54%", "1.21 ms before, 1.41 ms now", "+200 us",
-                           ">Layer 2, Gather:pick: 1 ms</p>", "Plain cpu is an input or output"})
+                           ">Layer 2, Gather:pick: 1 ms</p>", "plain cpu is an input or output"})
     EXPECT_THAT(read_file(page), HasSubstr(part));
 }
 
