@@ -25,6 +25,9 @@ struct ToolCommand {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;
   Duration timeout{};
+  // A glob under /dev, for nodes whose driver reserves a chip for the mount namespace that opens them.
+  // Such a tool runs only where that does no harm: see namespace_guard.h.
+  std::string reserving_nodes;
 
   std::string text() const;
 };

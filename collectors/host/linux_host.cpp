@@ -16,6 +16,7 @@
 
 #include "collectors/host/file_descriptor.h"
 #include "collectors/host/kept_attributes.h"
+#include "collectors/host/namespace_guard.h"
 #include "collectors/host/tool_root.h"
 #include "collectors/model/text.h"
 
@@ -159,6 +160,7 @@ Result<FileStatus> LinuxHost::stat(const std::string& path) {
 
 Result<ToolOutput> LinuxHost::run(const ToolCommand& command) {
   if (!deadline_.admit(command.text()) || deadline_.passed()) return system_error(command.text(), ETIMEDOUT);
+  if (auto refusal = guard_mount_namespace(command, root_)) return *refusal;
   if (!command.under_rootfs || root_.empty() || !tool_root().empty()) {
     return runner_.run(command.program, command, deadline_);
   }

@@ -65,6 +65,7 @@ MaybeError Tool::query(const PollContext& context, const std::vector<std::string
   if (!command) return command.error();
   command->arguments = arguments;
   command->environment = environment_;
+  command->reserving_nodes = reserving_nodes_;
   command->timeout = context.host.time_left() * 9 / 10;
   if (limit && *limit < command->timeout) command->timeout = *limit;
 

@@ -20,9 +20,13 @@ OptionSpec expected_devices_option();
 // and left alone for a while after it fails.
 class Tool {
  public:
-  // `environment` has "NAME=value" entries that the tool needs besides PATH.
-  explicit Tool(std::vector<std::string> usual_paths, std::vector<std::string> environment = {})
-      : usual_paths_(std::move(usual_paths)), environment_(std::move(environment)) {}
+  // `environment` has "NAME=value" entries that the tool needs besides PATH. For `reserving_nodes`, see
+  // ToolCommand.
+  explicit Tool(std::vector<std::string> usual_paths, std::vector<std::string> environment = {},
+                std::string reserving_nodes = {})
+      : usual_paths_(std::move(usual_paths)),
+        environment_(std::move(environment)),
+        reserving_nodes_(std::move(reserving_nodes)) {}
 
   // A tool that the user names is to be run even if no device was detected.
   static bool is_configured(const PollContext& context) { return context.options.path("tool").has_value(); }
@@ -48,6 +52,7 @@ class Tool {
 
   std::vector<std::string> usual_paths_;
   std::vector<std::string> environment_;
+  std::string reserving_nodes_;
   std::map<std::string, Failure> failures_;
 };
 

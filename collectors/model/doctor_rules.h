@@ -2,11 +2,16 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace npud {
 
 class Host;
+
+// Follows a tool's name in the error of guard_mount_namespace(), and tells it from other refusals.
+inline constexpr std::string_view kKeptFromRunning =
+    "was not run: npud kept it from running outside the host's mount namespace";
 
 // Hardware that the bus shows and that no driver has taken.
 struct UnboundDevice {

@@ -2,11 +2,14 @@
 
 #include <gmock/gmock.h>
 #include <linux/capability.h>
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <filesystem>
+#include <thread>
 
 #include "collectors/host/linux_host.h"
 #include "collectors/host/tool.h"
@@ -108,6 +111,25 @@ TEST_F(ToolInsideRoot, FindsItsLinksInterpreterLibrariesAndFiles) {
   EXPECT_EQ(query(), "/usr/bin/smi info: the host's\n");
   EXPECT_THAT(query("/usr/bin/smi", "/elsewhere"),
               ::testing::HasSubstr("error while loading shared libraries"));
+}
+
+// Ascend's driver exempts a privileged container only if its tool lacks no capability.
+TEST_F(ToolInsideRoot, RootKeepsEveryCapabilityThatItsContainerHas) {
+  if (::geteuid() != 0) GTEST_SKIP() << "needs root";
+  testing::write_file(
+      root / "vendor/1.0/smi",
+      "#!/vendor/bin/interpreter\nwhile read -r line; do echo \"$line\"; done </proc/self/status\n");
+  std::filesystem::create_directory(root / "proc");
+  ASSERT_FALSE(set_tool_root(root.path()));
+  std::thread([&] {
+    if (::unshare(CLONE_NEWNS) != 0 || ::mount("", "/", "", MS_REC | MS_PRIVATE, nullptr) != 0 ||
+        ::mount("proc", (root / "proc").c_str(), "proc", 0, nullptr) != 0) {
+      GTEST_SKIP() << "needs CAP_SYS_ADMIN";
+    }
+    const std::string own = testing::read_file("/proc/self/status");
+    const std::string all(after(own, "CapBnd:\t").value().substr(0, 16));
+    EXPECT_THAT(query(), ::testing::HasSubstr("CapEff:\t" + all));
+  }).join();
 }
 
 TEST_F(ToolInsideRoot, TheOptionNamesAPathInside) {
