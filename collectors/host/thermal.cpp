@@ -32,6 +32,15 @@ std::optional<ThermalZone> find_npu_thermal_zone(Host& host) {
   return soc ? soc : cpu;
 }
 
+std::string find_soc_thermal_zone(Host& host) {
+  for (const std::string& name : entries(host, kThermalClass)) {
+    std::string folder = kThermalClass + name;
+    if (numbered(name, "thermal_zone") && zone_names(lower_case(read_text(host, folder + "/type")), "soc"))
+      return folder;
+  }
+  return "";
+}
+
 void read_thermal_zone(Host& host, const std::optional<ThermalZone>& zone, DeviceReading& device) {
   if (!zone) {
     device.gaps.push_back({"temperature", "no thermal zone names the NPU or the SoC"});

@@ -18,6 +18,9 @@ struct ThermalZone {
 // The zone that names the NPU, else the SoC's, else the CPU's.
 std::optional<ThermalZone> find_npu_thermal_zone(Host& host);
 
+// The folder of the zone that names the SoC itself; empty if there is none.
+std::string find_soc_thermal_zone(Host& host);
+
 // Stores the zone's temperature, or the gap that explains why there is none.
 void read_thermal_zone(Host& host, const std::optional<ThermalZone>& zone, DeviceReading& device);
 

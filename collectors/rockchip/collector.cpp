@@ -67,7 +67,8 @@ void store_load(const LoadFile& file, DeviceReading& device, Report& report) {
       ++report.dropped["out_of_range"];
       device.gaps.push_back({fmt::format("load of core {}", core),
                              "the driver's figure is not within 0-100%, as happens after a failed job",
-                             "restart the job; drivers from 0.9.6 on cap the figure"});
+                             "restart the job; drivers from 0.9.6 on cap the figure", false,
+                             "readings_missing"});
       continue;
     }
     device.values.core_utilization_ratio[std::to_string(core)] = static_cast<double>(percent) / 100;
@@ -105,6 +106,17 @@ void read_clock(Host& host, const Layout& layout, DeviceReading& device) {
   }
 }
 
+// The system monitor needs no cooling device, and the RK3588 has none for its NPU.
+Figure read_throttling(Host& host, const Layout& layout, const Measurements& values) {
+  const Figure cooling = read_cooling_in_force(host, layout.cooling_devices);
+  if (cooling == 1 || !values.frequency_limit_hertz || !values.frequency_max_hertz) return cooling;
+  if (values.frequency_limit_hertz >= values.frequency_max_hertz) return 0;
+  const Figure celsius =
+      layout.soc_zone.empty() ? std::nullopt : read_celsius(host, layout.soc_zone + "/temp");
+  if (!celsius) return cooling;
+  return *celsius >= layout.cap_release_celsius ? 1 : 0;
+}
+
 class RockchipCollector : public Collector {
  public:
   Report poll(const PollContext& context) override {
@@ -126,7 +138,7 @@ class RockchipCollector : public Collector {
     read_status_files(host, *layout_, device, report);
     read_clock(host, *layout_, device);
     read_thermal_zone(host, layout_->thermal_zone, device);
-    set_figure(device.values.throttled, "thermal", read_cooling_in_force(host, layout_->cooling_devices));
+    set_figure(device.values.throttled, "thermal", read_throttling(host, *layout_, device.values));
     if (!location->folder.empty()) {
       const RuntimePower power = read_runtime_power(host, location->folder);
       device.values.active_seconds = power.active_seconds;

@@ -46,6 +46,14 @@ std::vector<std::string> find_iommus(Host& host, const Location& location) {
   return parse_iommus(read_text(host, "/proc/interrupts"), location.bus_id);
 }
 
+// The device tree holds numbers in 32 bits, the highest byte first.
+double read_opp_table_celsius(Host& host, const std::string& property, double fallback) {
+  const std::string cell = host.read("/sys/firmware/devicetree/base/npu-opp-table/" + property).value_or("");
+  uint32_t millidegrees = 0;
+  for (const unsigned char byte : cell) millidegrees = millidegrees << 8U | byte;
+  return cell.size() == sizeof millidegrees ? millidegrees / 1000.0 : fallback;
+}
+
 }  // namespace
 
 std::optional<Location> locate_npu(Host& host, MaybeError& failure) {
@@ -78,6 +86,10 @@ Layout read_layout(Host& host, const Location& location) {
                      .driver_version = read_driver_version(host),
                      .bus_id = location.bus_id};
   layout.thermal_zone = find_npu_thermal_zone(host);
+  layout.soc_zone = find_soc_thermal_zone(host);
+  // The fallbacks are the RK3588's.
+  layout.cap_release_celsius = read_opp_table_celsius(host, "rockchip,high-temp", 85) -
+                               read_opp_table_celsius(host, "rockchip,temp-hysteresis", 5);
   layout.nodes = find_drm_nodes(host, kDriver);
   layout.nodes.emplace_back("/dev/rknpu");  // The driver's other build has this instead.
   return layout;

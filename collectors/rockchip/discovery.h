@@ -35,6 +35,9 @@ struct Layout {
   std::string devfreq_folder;  // Empty if the frequency table failed to load.
   std::optional<ThermalZone> thermal_zone;
   std::vector<std::string> cooling_devices;
+  // Rockchip's system monitor caps the clock by this zone's heat, and lifts the cap below this figure.
+  std::string soc_zone;
+  double cap_release_celsius = 0;
   std::vector<std::string> nodes;
   std::vector<std::string> iommus;  // As the kernel log names them.
   bool has_regulator = false;

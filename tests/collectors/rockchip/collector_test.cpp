@@ -36,6 +36,27 @@ TEST_F(RockchipCollector, FindsEveryChipAtItsOwnAddress) {
   }
 }
 
+TEST_F(RockchipCollector, WithoutACoolingDeviceACapIsThrottlingWhileTheSocIsHot) {
+  const auto throttled_at = [&](int millidegrees) {
+    sim::add_thermal_zone(rig.tree, 0, "soc-thermal", millidegrees);
+    return rig.poll_device().values.throttled.at("thermal");
+  };
+  rig.tree = sim::draw_machine("rk3588", {.faults = {"hot-soc"}});
+  sim::add_cooling_device(rig.tree, 5, "thermal-devfreq-0", 3);  // It does not say whose it is.
+  EXPECT_EQ(throttled_at(86'000), 1);
+  EXPECT_EQ(throttled_at(80'000), 1);
+  EXPECT_EQ(throttled_at(79'000), 0);
+
+  // 75 C, with the default hysteresis.
+  rig.tree.file("/sys/firmware/devicetree/base/npu-opp-table/rockchip,high-temp",
+                {'\0', '\x01', '\x24', '\xf8'});
+  rig.host.time += std::chrono::minutes(1);
+  EXPECT_EQ(throttled_at(70'000), 1);
+  EXPECT_EQ(throttled_at(69'000), 0);
+  rig.tree.value("/sys/devices/platform/fdab0000.npu/devfreq/fdab0000.npu/max_freq", 1'000'000'000);
+  EXPECT_EQ(throttled_at(86'000), 0);
+}
+
 TEST_F(RockchipCollector, LearnsItsIommuFromSysfs) {
   rig.tree.link("/sys/devices/platform/fdab0000.npu/iommu",
                 "/sys/devices/platform/ab00.iommu/iommu/ab00.iommu");

@@ -57,9 +57,10 @@ void draw_rknpu(Tree& tree, const Moment& moment, const RockchipSoc& soc) {
   tree.file("/sys/firmware/devicetree/base/" + soc.npu + "/rknpu-supply", "\x01");
   for (const char* minor : {"card1", "renderD129"}) add_class_device(tree, "drm", minor, device);
   const bool hot = moment.has("throttled");
-  const int64_t clock = hot ? soc.steps_mhz[2] : soc.steps_mhz.back();
+  int64_t clock = hot ? soc.steps_mhz[2] : soc.steps_mhz.back();
+  if (moment.has("hot-soc")) clock = 800;  // By the system monitor, on a board with no cooling device.
   add_devfreq(tree, moment, device, {"rknpu_ondemand", soc.steps_mhz, clock, clock, 100});
-  add_cooling_device(tree, 3, "devfreq-" + soc.npu, hot ? 4 : 0);
+  if (!moment.has("hot-soc")) add_cooling_device(tree, 3, "devfreq-" + soc.npu, hot ? 4 : 0);
 }
 
 void draw_rockchip_neighbours(Tree& tree, const Moment& moment) {
@@ -80,11 +81,17 @@ Machine rockchip_machine(const RockchipSoc& soc) {
       ++zone;
     }
     if (!soc.steps_mhz.empty()) draw_rockchip_neighbours(tree, moment);
-    if (!moment.has("driver-unloaded")) draw_rknpu(tree, moment, soc);
+    if (moment.has("hot-soc")) add_thermal_zone(tree, 0, "soc-thermal", 86'000);
+    if (moment.has("driver-unloaded")) {
+      add_platform_device(tree, soc.npu, "", {soc.npu_compatible});
+    } else {
+      draw_rknpu(tree, moment, soc);
+    }
   };
   return {soc.name,
           fmt::format("Rockchip board, {}-core NPU", soc.cores),
-          {"load-overflow", "throttled", "power-error", "driver-unloaded", "job-timeout", "debug-switch"},
+          {"load-overflow", "throttled", "hot-soc", "power-error", "driver-unloaded", "job-timeout",
+           "debug-switch"},
           draw,
           soc.name == "rk3588"};
 }
