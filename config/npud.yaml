@@ -37,7 +37,7 @@ collectors:
   ascend:
     enabled: auto
     interval: 5s
-    timeout: 10s
+    timeout: 20s
     # Where npu-smi is. If set, it is run even when no device was detected.
     #tool: /PATH
     # Chips that should be there. Applies only on a host where this vendor was seen.

@@ -90,10 +90,19 @@ std::map<int, Detail> parse_details(std::string_view text) {
     set_figure(detail.ecc_errors, "correctable", ecc_count_of(block, "single"));
     set_figure(detail.ecc_errors, "uncorrectable", ecc_count_of(block, "double"));
     const auto chip = block.contains("chip id") ? parse_id(block.at("chip id")) : kNoChip;
-    const bool says_something = detail != Detail() || block.contains("health status");
+    const bool says_something =
+        detail != Detail() || block.contains("health status") || block.contains("health");
     if (chip && says_something) details.emplace(*chip, std::move(detail));
   }
   return details;
+}
+
+bool lacks_announced_chips(std::string_view text) {
+  const std::vector<Block> blocks = parse_blocks(text);
+  const auto named =
+      std::ranges::count_if(blocks, [](const Block& block) { return block.contains("chip id"); });
+  return std::ranges::any_of(
+      blocks, [&](const Block& block) { return parse_integer(field_of(block, "chip count")) > named; });
 }
 
 std::map<std::pair<int, int>, int> parse_logical_ids(std::string_view text) {

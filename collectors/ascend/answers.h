@@ -31,6 +31,10 @@ struct Detail {
 inline constexpr int kNoChip = -1;
 std::map<int, Detail> parse_details(std::string_view text);
 
+// Whether an answer to `-t common` or `-t ecc` has fewer chips than it announces. A chip's id comes after
+// its counts, so a block without one may lack some of them.
+bool lacks_announced_chips(std::string_view text);
+
 // For `info -m`: logical ids by card and chip. MCUs have none, and are left out.
 std::map<std::pair<int, int>, int> parse_logical_ids(std::string_view text);
 

@@ -9,6 +9,7 @@
 #include "collectors/ascend/registration.h"
 #include "collectors/ascend/slow_queries.h"
 #include "collectors/host/attributes.h"
+#include "collectors/host/cut_off.h"
 #include "collectors/host/pci.h"
 #include "collectors/model/text.h"
 
@@ -17,11 +18,20 @@ namespace npud::ascend {
 namespace {
 
 constexpr int64_t kHuaweiVendorId = 0x19e5;  // Also on its network cards and bridges.
-constexpr auto kNpuDeviceIds =
-    std::to_array<int64_t>({0xd100, 0xd105, 0xd500, 0xd801, 0xd802, 0xd803, 0xd806});
+// Not d805, which is a virtual function of a card.
+constexpr auto kNpuDeviceIds = std::to_array<int64_t>(
+    {0xd100, 0xd105, 0xd500, 0xd501, 0xd801, 0xd802, 0xd803, 0xd804, 0xd806, 0xd807, 0xd808});
+// The 310P and 910B, as other makers sell them.
+constexpr auto kRebrandedDeviceIds = std::to_array<int64_t>({0xd500, 0xd802});
+constexpr int64_t kFirstDriverWithProcessTable = 23;
 constexpr const char* kLibraryPath =
     "LD_LIBRARY_PATH=/usr/local/Ascend/driver/lib64/driver:/usr/local/Ascend/driver/lib64/common:"
     "/usr/local/Ascend/driver/lib64";
+
+bool is_npu(const PciDevice& card) {
+  return card.vendor_id == kHuaweiVendorId ? std::ranges::count(kNpuDeviceIds, card.device_id) > 0
+                                           : std::ranges::count(kRebrandedDeviceIds, card.device_id) > 0;
+}
 
 struct Nodes {
   bool driver_is_loaded = false;
@@ -83,24 +93,23 @@ class SmiCollector : public Collector {
   Report poll(const PollContext& context) override {
     const Duration timeout = context.host.time_left();
     auto cards = pci_.find(context.host);
-    std::erase_if(
-        cards, [](const PciDevice& card) { return std::ranges::count(kNpuDeviceIds, card.device_id) == 0; });
+    std::erase_if(cards, std::not_fn(is_npu));
     const Nodes nodes = find_nodes(context.host);
 
     Report report;
     if (nodes.driver_is_loaded || !std::ranges::all_of(cards, &PciDevice::passed_to_guest) ||
         Tool::is_configured(context)) {
-      InfoTable table = read_table(context, report);
+      InfoTable table = read_table(context, cards, report);
       add_readings(table, report);
       read_bus(context.host, cards, report.devices);
       assign_nodes(table.chips, nodes, report);
       if (!table.chips.empty()) {
-        slow_.refresh(context, tool_, table.chips, report.devices, timeout);
+        slow_.refresh(context, tool_, table, report.devices, timeout);
         for (size_t i = 0; i < table.chips.size(); ++i) {
           slow_.fill(table.chips[i], report.devices[i]);
           report.devices[i].aliases = aliases_of(table.chips[i]);
         }
-        chips_ = std::move(table.chips);
+        if (!table.cut_off || latest_.chips.empty()) latest_ = std::move(table);
       }
     }
     if (!cards.empty() || nodes.driver_is_loaded || !report.devices.empty()) add_census(cards, nodes, report);
@@ -109,7 +118,7 @@ class SmiCollector : public Collector {
 
  private:
   // With only the chips that can be named.
-  InfoTable read_table(const PollContext& context, Report& report) {
+  InfoTable read_table(const PollContext& context, const std::vector<PciDevice>& cards, Report& report) {
     InfoTable table;
     report.failure = tool_.query(context, {"info"}, [&](std::string_view text) {
       table = parse_info_table(text);
@@ -125,11 +134,35 @@ class SmiCollector : public Collector {
             Error{ErrorKind::kParse, "npu-smi info lists a chip without ids that tell which it is"};
       }
     }
+    if (!table.chips.empty() && (table.cut_off || ends_after_too_few(table, cards))) {
+      table.cut_off = true;
+      report.failure = cut_off_error("npu-smi info");
+    }
     return table;
   }
 
+  // Only a process table proves that the list of chips before it is whole.
+  bool ends_after_too_few(const InfoTable& table, const std::vector<PciDevice>& cards) const {
+    if (table.lists_processes) return false;
+    if (latest_.lists_processes && latest_.driver_version == table.driver_version) return true;
+    const auto is_unlisted = [&](const PciDevice& card) {
+      return !card.driver.empty() && !card.passed_to_guest() &&
+             std::ranges::count(table.chips, card.address, &Chip::bus_id) == 0;
+    };
+    if (leading_integer(table.driver_version) >= kFirstDriverWithProcessTable &&
+        std::ranges::any_of(cards, is_unlisted)) {
+      return true;
+    }
+    // An older tool's last chip counts as lost only once it has left the bus too.
+    if (latest_.chips.empty()) return false;
+    const Chip& last = latest_.chips.back();
+    const auto is_last = [&](const Chip& chip) { return chip.card == last.card && chip.chip == last.chip; };
+    return std::ranges::none_of(table.chips, is_last) &&
+           (cards.empty() || std::ranges::count(cards, last.bus_id, &PciDevice::address) > 0);
+  }
+
   void recall_lost_row(Chip& chip) const {
-    for (const Chip& known : chips_) {
+    for (const Chip& known : latest_.chips) {
       if (known.chip != chip.chip) continue;
       if (known.card == chip.card && chip.bus_id.empty()) chip.bus_id = known.bus_id;
       if (!chip.card && !chip.bus_id.empty() && known.bus_id == chip.bus_id) {
@@ -146,16 +179,16 @@ class SmiCollector : public Collector {
     if (!report.failure && !lacks_address) return;
     // Without the tool's word, a card is known to be missing only where no driver ever came up.
     for (const PciDevice& card : cards) {
-      if (nodes.driver_is_loaded || !chips_.empty() || !card.driver.empty()) {
+      if (nodes.driver_is_loaded || !latest_.chips.empty() || !card.driver.empty()) {
         report.census->missing.erase(card.address);
       }
     }
   }
 
-  PciScan pci_{kHuaweiVendorId};
-  Tool tool_{{"/usr/local/bin/npu-smi", "/usr/local/sbin/npu-smi"}, {kLibraryPath}};
+  PciScan pci_{kHuaweiVendorId, 0x20c6, 0x203f, 0x20e9};
+  Tool tool_{{"/usr/local/bin/npu-smi", "/usr/local/sbin/npu-smi"}, {kLibraryPath}, "*davinci*"};
   SlowQueries slow_;
-  std::vector<Chip> chips_;  // From the latest table, with their logical ids.
+  InfoTable latest_;  // The latest whole one, with its chips' logical ids.
 };
 
 }  // namespace
@@ -163,7 +196,7 @@ class SmiCollector : public Collector {
 CollectorSpec registration() {
   return {
       .name = "ascend",
-      .timeout = std::chrono::seconds(10),
+      .timeout = std::chrono::seconds(20),  // For the table and a slow query, at up to 9 s each.
       .options = {tool_option("npu-smi"), expected_devices_option(), slow_interval_option()},
       .drivers = {"devdrv_device_driver"},
       .looks_in = {kPciDevicesFolder, "/dev/davinci*"},

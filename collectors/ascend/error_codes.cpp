@@ -17,10 +17,14 @@ constexpr std::string_view kInspectSlowKernel =
 constexpr std::string_view kReadFirstError =
     "Read the first ERROR line of the job's plog, by default in ~/ascend/log/debug/plog.";
 constexpr std::string_view kCheckChip =
-    "Run `npu-smi info -t health -i CARD -c CHIP`, and export the device's logs with msnpureport before a "
+    "Find CARD by the device's bus id in `npu-smi info`, since card ids can differ by user. Run `npu-smi "
+    "info "
+    "-t health -i CARD -c CHIP` (no -c on a 950), and export the device's logs with msnpureport before a "
     "reset.";
 constexpr std::string_view kCheckEcc =
-    "Run `npu-smi info -t ecc -i CARD`. If double-bit errors recur, take the card out of service.";
+    "Find CARD by the device's bus id in `npu-smi info`, since card ids can differ by user. Run `npu-smi "
+    "info "
+    "-t ecc -i CARD`. If double-bit errors recur, take the card out of service.";
 constexpr std::string_view kFreeMemory =
     "See who holds the device's memory with `npudctl status`; stop them, or reduce the batch or cache size.";
 constexpr std::string_view kFindLateTask =
@@ -96,7 +100,8 @@ constexpr auto kErrorCodes = std::to_array<ErrorCode>({
      "Take the ids from `npu-smi info -m`: they are not indexes."},
     {"-8008", "", kRuntimeError, "DCMI: no such device.", kCheckAccess},
     {"-8009", "", kRuntimeError, "DCMI: a call to the driver failed.",
-     "Read /var/log/nputools_*.log and the kernel log."},
+     "Read the kernel log and var/log/nputools_*.log, which is under / for root and under the home of any "
+     "other user."},
     {"-8012", "", kRuntimeError, "DCMI: the device is not ready.", "Wait for it to start, and try again."},
     {"-8013", "", kRuntimeError, "DCMI: not possible in a container.", "Run the query on the host."},
     {"-8017", "", kRuntimeError, "DCMI: the device is being upgraded.", "Wait for the upgrade to end."},

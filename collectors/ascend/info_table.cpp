@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "collectors/host/cut_off.h"
 #include "collectors/host/pci.h"
 #include "collectors/model/text.h"
 
@@ -105,8 +106,11 @@ class TableReader {
     if (line.starts_with('+')) {
       awaits_second_row_ = false;
       if (contains(line, "==")) end_card();
+      // Dashes part the chips of a card, and open the process table.
+      may_end_here_ = table_.lists_processes || contains(line, "==");
     }
     if (!line.starts_with('|')) return;
+    may_end_here_ = false;
     const Cells cells = cells_of(line);
     if (table_.lists_processes) {
       read_process(cells);
@@ -120,7 +124,14 @@ class TableReader {
     }
   }
 
-  InfoTable finish() {
+  InfoTable finish(std::string_view unfinished_line) {
+    if (unfinished_line.starts_with('+') && unfinished_line.ends_with("=+")) {
+      read_line(unfinished_line);
+    } else if (unfinished_line.starts_with('+') || unfinished_line.starts_with('|')) {
+      may_end_here_ = false;
+    }
+    table_.cut_off = !may_end_here_;
+    if (awaits_second_row_) table_.chips.pop_back();
     end_card();
     return std::move(table_);
   }
@@ -134,6 +145,7 @@ class TableReader {
     } else if (word == "bus-id") {
       second_titles_ = titles_of(cells.back());
       second_ids_ = lower_case(cells[0]);
+      table_.has_chip_ids = !second_ids_.empty();
       table_.has_hbm = contains(cells.back(), "HBM");
     } else if (!second_titles_.empty() && table_.chips.size() < kMostChips) {
       const Cells ids = id_words_of(cells);
@@ -197,6 +209,10 @@ class TableReader {
   }
 
   void read_process(const Cells& cells) {
+    if (const auto card = parse_id(after(cells[0], "No running processes found in NPU").value_or(""))) {
+      table_.cards_in_process_table.insert(*card);
+      may_end_here_ = !table_.chips.empty() && table_.chips.back().card == card;
+    }
     if (cells.size() < process_titles_.size()) return;
     size_t surplus = cells.size() - process_titles_.size();  // A name can hold bars.
     ProcessRow row;
@@ -214,6 +230,7 @@ class TableReader {
     if (!ids.empty()) row.card = parse_id(ids[0]);
     if (ids.size() > 1) row.chip = parse_id(ids[1]);
     if (!contains(process_titles_[0], "chip")) row.chip = 0;
+    if (row.card) table_.cards_in_process_table.insert(*row.card);
     if (row.pid > 0) table_.processes.push_back(std::move(row));
   }
 
@@ -223,6 +240,7 @@ class TableReader {
   std::string second_ids_;  // "chip", "chip device", "chip phy-id" or nothing.
   Titles process_titles_;
   bool awaits_second_row_ = false;
+  bool may_end_here_ = false;
   size_t card_start_ = 0;
 };
 
@@ -236,8 +254,8 @@ std::optional<int> parse_id(std::string_view text) {
 
 InfoTable parse_info_table(std::string_view text) {
   TableReader reader;
-  for (const std::string_view line : split_lines(text)) reader.read_line(trim(line));
-  return reader.finish();
+  for (const std::string_view line : split_lines(whole_lines(text))) reader.read_line(trim(line));
+  return reader.finish(trim(text.substr(whole_lines(text).size())));
 }
 
 }  // namespace npud::ascend

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,11 @@ struct InfoTable {
   std::vector<Chip> chips;
   bool lists_processes = false;
   std::vector<ProcessRow> processes;
+  std::set<int> cards_in_process_table;  // With a row, or said to have no process.
+  bool has_chip_ids = true;              // The 950's has none, and its queries take no -c.
+  // It ends where no whole answer does, and holds only what came whole. One that ends after a card,
+  // with no process table, can be cut off too: the text alone cannot tell.
+  bool cut_off = false;
 };
 
 InfoTable parse_info_table(std::string_view text);

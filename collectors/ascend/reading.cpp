@@ -12,7 +12,9 @@ namespace {
 constexpr double kBytesPerMib = 1 << 20;
 constexpr size_t kMostProcessRowsPerChip = 8;
 constexpr const char* kNoReading = "npu-smi gives no reading";
-constexpr const char* kSeeToolLog = "look for its reason in /var/log/nputools_*.log";
+constexpr const char* kSeeToolLog =
+    "look for its reason in var/log/nputools_*.log, under / for root and under the home of any other user "
+    "(/var/lib/npud for the service)";
 
 Figure bytes_of(Figure mib) {
   return mib ? Figure(*mib * kBytesPerMib) : std::nullopt;
@@ -80,12 +82,17 @@ DeviceReading reading_of(const InfoTable& table, const Chip& chip, Report& repor
   set_figure(values.temperature_celsius, "npu", within(chip.celsius, -60, 200, report));
   store_power(table, chip, device, report);
 
-  if (!values.utilization_ratio) device.gaps.push_back({"load", kNoReading, kSeeToolLog});
+  // A chip that says nothing at all has a finding for its health.
+  const char* finding = device.health.state == HealthState::kUnknown ? "" : "readings_missing";
+  if (!values.utilization_ratio) device.gaps.push_back({"load", kNoReading, kSeeToolLog, false, finding});
   if (!values.memory_used_bytes || !values.memory_total_bytes) {
     device.gaps.push_back({"memory", kNoReading, kSeeToolLog});
   }
-  if (values.temperature_celsius.empty()) device.gaps.push_back({"temperature", kNoReading, kSeeToolLog});
-  if (!table.lists_processes) {
+  if (values.temperature_celsius.empty())
+    device.gaps.push_back({"temperature", kNoReading, kSeeToolLog, false, finding});
+  if (table.cut_off || (table.lists_processes && !table.cards_in_process_table.contains(*chip.card))) {
+    device.gaps.push_back({"process memory", "npu-smi's list of processes is incomplete"});
+  } else if (!table.lists_processes) {
     device.gaps.push_back({"process memory", "this npu-smi prints no process table",
                            chip.name.starts_with("310B") ? "" : "use driver 23.0 or later"});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collectors/host/cut_off.h"
 #include "collectors/model/text.h"
 
 namespace npud::ascend {
@@ -10,6 +11,18 @@ namespace {
 constexpr const char* kSlowIntervalOption = "slow_interval";
 constexpr Duration kDefaultSlowInterval = std::chrono::minutes(1);
 constexpr Duration kLeastTimeForAQuery = std::chrono::milliseconds(200);
+constexpr const char* kRaiseTimeout = "if npu-smi is only slow, raise the option `timeout`";
+
+// A chip or driver that lacks a figure is no fault.
+std::string finding_for_query(const Error& error) {
+  if (error.kind == ErrorKind::kTimeout) return "tool_hanging";
+  const bool lacks_it = contains(error.message, "not support") || contains(error.message, "no usable output");
+  return lacks_it ? "" : "tool_failing";
+}
+
+bool has_half_the_counts(const std::pair<const int, Detail>& chip) {
+  return chip.first == kNoChip && chip.second.ecc_errors.size() == 1;
+}
 
 }  // namespace
 
@@ -18,10 +31,12 @@ OptionSpec slow_interval_option() {
           "How often each card is asked for its clock, ECC counts, firmware and error codes."};
 }
 
-std::vector<std::string> SlowQueries::Query::arguments() const {
+std::vector<std::string> SlowQueries::Query::arguments(bool with_chip_id) const {
   const std::string id = std::to_string(card);
   switch (topic) {
-    case Topic::kErrors: return {"info", "-t", "health", "-i", id, "-c", std::to_string(chip)};
+    case Topic::kErrors:
+      if (!with_chip_id) return {"info", "-t", "health", "-i", id};
+      return {"info", "-t", "health", "-i", id, "-c", std::to_string(chip)};
     case Topic::kClock: return {"info", "-t", "common", "-i", id};
     case Topic::kEcc: return {"info", "-t", "ecc", "-i", id};
     case Topic::kBoard: return {"info", "-t", "board", "-i", id};
@@ -30,7 +45,8 @@ std::vector<std::string> SlowQueries::Query::arguments() const {
   return {"info", "-m"};
 }
 
-void SlowQueries::keep_wanted(const std::vector<Chip>& chips, const std::vector<DeviceReading>& devices) {
+void SlowQueries::keep_wanted(const InfoTable& table, const std::vector<DeviceReading>& devices) {
+  const std::vector<Chip>& chips = table.chips;
   auto earlier = std::exchange(answers_, {});
   const auto want = [&](const Query& query) {
     answers_.insert(earlier.extract(query));
@@ -45,25 +61,32 @@ void SlowQueries::keep_wanted(const std::vector<Chip>& chips, const std::vector<
       want({Topic::kErrors, *chip.card, *chip.chip, chip.health});
     }
   }
+  if (table.cut_off) answers_.merge(earlier);  // The cards that it left out are still there.
 }
 
 MaybeError SlowQueries::ask(const PollContext& context, Tool& tool, const Query& query, Duration limit,
-                            Answer& answer) {
+                            Answer& answer) const {
   Answer fresh{.asked = context.host.now()};
+  const std::vector<std::string> arguments = query.arguments(takes_chip_ids_);
+  bool cut_off = false;
   MaybeError error = tool.query(
-      context, query.arguments(),
+      context, arguments,
       [&](std::string_view text) {
         if (query.topic == Topic::kMap) {
           fresh.logical_ids = parse_logical_ids(text);
         } else {
           fresh.details = parse_details(text);
         }
+        const bool is_by_chip = query.topic == Topic::kClock || query.topic == Topic::kEcc;
+        cut_off = ends_inside_a_line(text) || (is_by_chip && lacks_announced_chips(text)) ||
+                  std::ranges::any_of(fresh.details, has_half_the_counts);
         return !fresh.details.empty() || !fresh.logical_ids.empty();
       },
       limit);
+  if (!error && cut_off) error = cut_off_error("npu-smi " + join(arguments, " "));
   if (error) {
     answer.asked = fresh.asked;
-    answer.problem = error->message;
+    answer.problem = error;
   } else {
     answer = std::move(fresh);
     answer.received = context.host.now();
@@ -71,16 +94,18 @@ MaybeError SlowQueries::ask(const PollContext& context, Tool& tool, const Query&
   return error;
 }
 
-void SlowQueries::refresh(const PollContext& context, Tool& tool, const std::vector<Chip>& chips,
+void SlowQueries::refresh(const PollContext& context, Tool& tool, const InfoTable& table,
                           const std::vector<DeviceReading>& devices, Duration timeout) {
   Host& host = context.host;
   const Duration interval = context.options.duration(kSlowIntervalOption).value_or(kDefaultSlowInterval);
   const TimePoint now = host.now();
-  keep_wanted(chips, devices);
+  const Duration table_time = timeout - host.time_left();
+  takes_chip_ids_ = table.has_chip_ids;
+  keep_wanted(table, devices);
 
   std::vector<std::pair<std::optional<TimePoint>, Query>> due;
   for (auto& [query, answer] : answers_) {
-    if (now - answer.received > 3 * interval + timeout) {
+    if (now - answer.received > 3 * std::max(interval, round_) + timeout) {
       answer.details.clear();
       answer.logical_ids.clear();
     }
@@ -95,15 +120,25 @@ void SlowQueries::refresh(const PollContext& context, Tool& tool, const std::vec
 
   // The table's figures wait for these, so none starts after a third of the remaining time.
   const Duration reserve = std::max(host.time_left() * 2 / 3, kLeastTimeForAQuery);
-  for (const auto& [asked, query] : due) {
-    if (host.time_left() < reserve) break;
-    const MaybeError error = ask(context, tool, query, timeout / 3, answers_.at(query));
+  // Most of a run is the tool's start, so a query can take as long as the table did.
+  const Duration limit = std::max(timeout / 3, 2 * table_time);
+  for (int64_t done = 0; const auto& [asked, query] : due) {
+    if (host.time_left() < reserve) {
+      if (done > 0) round_ = (timeout - host.time_left()) / done * std::ssize(answers_);
+      break;
+    }
+    const MaybeError error = ask(context, tool, query, limit, answers_.at(query));
     if (error && error->kind == ErrorKind::kTimeout) {
       rest_until_ = host.now() + interval;
       rest_reason_ = error->message;
       break;
     }
+    ++done;
   }
+  // Once every answer is recent, the tool has caught up.
+  const auto is_recent = [&](const auto& entry) { return entry.second.asked > now - interval; };
+  if (std::ranges::all_of(answers_, is_recent)) round_ = {};
+  is_slow_ = round_ > 2 * interval;
 }
 
 Detail SlowQueries::detail_of(const Query& query, int chip) const {
@@ -118,12 +153,17 @@ Detail SlowQueries::detail_of(const Query& query, int chip) const {
 
 Gap SlowQueries::gap_of(std::string figure, const Query& query) const {
   const Answer& answer = answers_.at(query);
-  if (!answer.problem.empty()) return {std::move(figure), answer.problem};
-  const std::string command = "npu-smi " + join(query.arguments(), " ");
+  if (const MaybeError& error = answer.problem) {
+    const char* fix = error->kind == ErrorKind::kTimeout ? kRaiseTimeout : "";
+    return {std::move(figure), error->message, fix, false, finding_for_query(*error)};
+  }
+  const std::string command = "npu-smi " + join(query.arguments(takes_chip_ids_), " ");
   if (!answer.details.empty()) return {std::move(figure), command + " gives none for this chip"};
-  if (!rest_reason_.empty()) return {std::move(figure), "not asked for now, since " + rest_reason_};
-  return {std::move(figure), command + " is waiting for its turn",
-          "if this lasts, raise the option `timeout`"};
+  if (!rest_reason_.empty())
+    return {std::move(figure), "not asked for now, since " + rest_reason_, kRaiseTimeout, false,
+            "readings_missing"};
+  return {std::move(figure), "npu-smi takes a run for each card, and this one is waiting for its turn",
+          "let the daemon run for a few minutes, or raise the option `timeout`", false, "readings_missing"};
 }
 
 void SlowQueries::fill(Chip& chip, DeviceReading& device) const {
@@ -136,6 +176,8 @@ void SlowQueries::fill(Chip& chip, DeviceReading& device) const {
   const Query ecc_query{Topic::kEcc, *chip.card};
   device.values.ecc_errors = detail_of(ecc_query, device.chip).ecc_errors;
   if (device.values.ecc_errors.empty()) device.gaps.push_back(gap_of("ECC errors", ecc_query));
+
+  if (is_slow_) device.notes.emplace_back("npu-smi is slow, so the clock and ECC counts can be minutes old");
 
   const Detail board = detail_of({Topic::kBoard, *chip.card}, device.chip);
   device.identity.serial = board.serial;

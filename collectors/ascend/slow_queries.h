@@ -12,8 +12,8 @@ OptionSpec slow_interval_option();
 // longest, for a share of its time, and the answers are kept in between.
 class SlowQueries {
  public:
-  // `devices[i]` is the reading of `chips[i]`. `timeout` is the collector's.
-  void refresh(const PollContext& context, Tool& tool, const std::vector<Chip>& chips,
+  // `devices[i]` is the reading of the table's `chips[i]`. `timeout` is the collector's.
+  void refresh(const PollContext& context, Tool& tool, const InfoTable& table,
                const std::vector<DeviceReading>& devices, Duration timeout);
   // Also gives the chip its logical id, where the table had none.
   void fill(Chip& chip, DeviceReading& device) const;
@@ -28,7 +28,7 @@ class SlowQueries {
     int chip = 0;
     std::string health;  // Codes belong to one state: a change asks anew.
 
-    std::vector<std::string> arguments() const;
+    std::vector<std::string> arguments(bool with_chip_id) const;
     auto operator<=>(const Query&) const = default;
   };
 
@@ -37,16 +37,19 @@ class SlowQueries {
     TimePoint received;
     std::map<int, Detail> details;
     std::map<std::pair<int, int>, int> logical_ids;
-    std::string problem;
+    MaybeError problem;
   };
 
-  void keep_wanted(const std::vector<Chip>& chips, const std::vector<DeviceReading>& devices);
-  static MaybeError ask(const PollContext& context, Tool& tool, const Query& query, Duration limit,
-                        Answer& answer);
+  void keep_wanted(const InfoTable& table, const std::vector<DeviceReading>& devices);
+  MaybeError ask(const PollContext& context, Tool& tool, const Query& query, Duration limit,
+                 Answer& answer) const;
   Detail detail_of(const Query& query, int chip) const;
   Gap gap_of(std::string figure, const Query& query) const;
 
   std::map<Query, Answer> answers_;
+  bool takes_chip_ids_ = true;
+  Duration round_{};  // What it takes to ask everything, at the pace of the latest poll that fell behind.
+  bool is_slow_ = false;
   // After one query hangs the others are likely to, so all of them rest.
   TimePoint rest_until_;
   std::string rest_reason_;  // Empty unless they are resting.

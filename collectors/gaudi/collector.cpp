@@ -8,6 +8,7 @@
 #include "collectors/gaudi/registration.h"
 #include "collectors/gaudi/status.h"
 #include "collectors/host/attributes.h"
+#include "collectors/host/cut_off.h"
 #include "collectors/host/pci.h"
 
 // No device node is opened: a card has one owner, and closing its node can start a reset.
@@ -56,6 +57,7 @@ class GaudiCollector : public Collector {
     for (SysfsCard& card : cards) {
       if (is_operational(card.status)) card.status = read_status(host, card);
     }
+    if (!smi.error && !smi.cards.empty()) note_cut(cards, on_bus, smi, report);
     const std::vector<FirmwareReading> firmware = firmware_.read(host, cards);
 
     const auto earlier_models = std::exchange(models_, {});
@@ -81,8 +83,22 @@ class GaudiCollector : public Collector {
   }
 
  private:
+  void note_cut(const std::vector<SysfsCard>& cards, const std::vector<PciDevice>& on_bus, SmiReading& smi,
+                Report& report) {
+    const auto is_working = [](const SysfsCard& card) { return is_operational(card.status); };
+    size_t expected = on_bus.empty() ? listed_ : std::min(listed_, on_bus.size());
+    if (!cards.empty()) expected = static_cast<size_t>(std::ranges::count_if(cards, is_working));
+    smi.cut_off |= !smi.lists_every_card && smi.cards.size() < expected;
+    if (smi.cut_off) {
+      report.failure = cut_off_error("hl-smi");
+    } else {
+      listed_ = smi.cards.size();
+    }
+  }
+
   PciScan pci_{kPciVendorId};
   Smi smi_;
+  size_t listed_ = 0;  // Cards in the latest whole answer.
   FirmwareReader firmware_;
   // By bus id. The tool says "HL-225" and sysfs "GAUDI2": a failed run must not change npu_info.
   std::map<std::string, std::string> models_;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "collectors/gaudi/status.h"
+#include "collectors/host/cut_off.h"
 
 namespace npud::gaudi {
 namespace {
@@ -31,6 +32,8 @@ Health judge_health(const CardSources& card, const SmiReading& smi) {
   if (!smi.installed) return health;
   if (smi.error) {
     health.worsen({HealthState::kUnknown, smi.error->message});
+  } else if (card.smi == nullptr && is_operational(status) && smi.cut_off) {
+    health.worsen({HealthState::kUnknown, cut_off_error("hl-smi").message});
   } else if (card.smi == nullptr && is_operational(status)) {
     health.worsen({HealthState::kUnknown, "the driver has it, but hl-smi does not list it"});
   }
@@ -45,6 +48,7 @@ Gap tool_gap(const std::string& figure, const CardSources& card, const SmiReadin
   if (card.sysfs != nullptr && !card.sysfs->status.empty() && !is_operational(card.sysfs->status)) {
     return {figure, "the card is not operational at the moment"};
   }
+  if (card.smi == nullptr && smi.cut_off) return {figure, cut_off_error("hl-smi").message};
   if (card.smi == nullptr)
     return {figure, "hl-smi does not list the card", "in a container, pass in every card"};
   if (has_readings(card.smi)) return {figure, "hl-smi gives no usable value for it"};
@@ -74,7 +78,9 @@ void explain_gaps(const CardSources& card, const SmiReading& smi, DeviceReading&
   }
   if (values.ecc_errors.empty()) {
     const bool query_failed = card.smi != nullptr && !smi.ecc_problem.empty();
-    gaps.push_back(query_failed ? Gap{"ECC errors", smi.ecc_problem} : tool_gap("ECC errors", card, smi));
+    gaps.push_back(query_failed
+                       ? Gap{"ECC errors", smi.ecc_problem, "", false, smi.ecc_is_late ? "tool_hanging" : ""}
+                       : tool_gap("ECC errors", card, smi));
   }
   if (card.smi != nullptr && !smi.table_problem.empty())
     gaps.push_back({"process memory", smi.table_problem});

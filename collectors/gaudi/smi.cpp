@@ -4,6 +4,7 @@
 
 #include "collectors/gaudi/smi_csv.h"
 #include "collectors/gaudi/smi_table.h"
+#include "collectors/host/cut_off.h"
 
 namespace npud::gaudi {
 namespace {
@@ -55,11 +56,12 @@ void keep_distinct(std::vector<SmiCard> cards, SmiReading& reading) {
 }  // namespace
 
 MaybeError Smi::query_csv(const PollContext& context, const std::string& fields, Duration limit,
-                          std::vector<SmiCard>& cards) {
+                          std::vector<SmiCard>& cards, SmiReading& reading) {
   return tool_.query(
       context, {"-Q", fields, "-f", "csv"},
       [&](std::string_view text) {
         cards = parse_csv(text, fields);
+        reading.cut_off |= !cards.empty() && ends_inside_a_line(text);
         return !cards.empty();
       },
       limit);
@@ -74,7 +76,7 @@ SmiReading Smi::read(const PollContext& context, bool wants_clocks) {
   SmiReading reading{
       .installed = tool_.is_installed(context), .table_problem = kNoTimeLeft, .ecc_problem = kNoTimeLeft};
   std::vector<SmiCard> rows;
-  reading.error = query_csv(context, kMainFields, limit(), rows);
+  reading.error = query_csv(context, kMainFields, limit(), rows, reading);
   // Other arguments would hang just the same.
   if (!reading.installed || (reading.error && reading.error->kind == ErrorKind::kTimeout)) return reading;
 
@@ -88,6 +90,11 @@ SmiReading Smi::read(const PollContext& context, bool wants_clocks) {
         },
         limit());
     reading.table_problem = error ? error->message : "";
+    reading.lists_every_card = !error && !table.cut_off;
+    if (!error && table.cut_off) {
+      reading.cut_off = true;
+      reading.table_problem = cut_off_error("hl-smi").message;
+    }
   }
   reading.unattributed = std::move(table.unattributed);
   if (reading.error) {
@@ -99,15 +106,22 @@ SmiReading Smi::read(const PollContext& context, bool wants_clocks) {
   }
   keep_distinct(std::move(rows), reading);
   fill_cards(reading.cards, table.cards);
+  if (table.cards.size() > reading.cards.size() + reading.cards_over_limit) {
+    reading.cut_off = true;
+    keep_distinct(std::move(table.cards), reading);
+  }
   number_cards(reading.cards);
 
-  if (std::vector<SmiCard> more; has_time()) {
-    const MaybeError error = query_csv(context, kEccFields, limit(), more);
+  reading.ecc_is_late = !has_time();
+  if (std::vector<SmiCard> more; !reading.ecc_is_late) {
+    const MaybeError error = query_csv(context, kEccFields, limit(), more, reading);
+    reading.cut_off |= !error && more.size() < reading.cards.size();
+    reading.ecc_is_late = error && error->kind == ErrorKind::kTimeout;
     reading.ecc_problem = error ? error->message : "";
     fill_cards(reading.cards, more);
   }
   if (std::vector<SmiCard> more;
-      wants_clocks && has_time() && !query_csv(context, kClockFields, limit(), more)) {
+      wants_clocks && has_time() && !query_csv(context, kClockFields, limit(), more, reading)) {
     fill_cards(reading.cards, more);
   }
   return reading;

@@ -16,6 +16,10 @@ struct SmiReading {
   MaybeError error;  // Neither the main query nor the table gave a card.
   std::string table_problem;
   std::string ecc_problem;
+  bool ecc_is_late = false;  // There was no time for it.
+  bool cut_off = false;      // An answer was. The cards hold what came whole.
+  // The table ended as it should. CSV has no closing line, so alone it may lack its last cards.
+  bool lists_every_card = false;
 };
 
 class Smi {
@@ -25,7 +29,7 @@ class Smi {
 
  private:
   MaybeError query_csv(const PollContext& context, const std::string& fields, Duration limit,
-                       std::vector<SmiCard>& cards);
+                       std::vector<SmiCard>& cards, SmiReading& reading);
 
   Tool tool_{{kSmiPath, "/usr/local/bin/hl-smi", "/usr/sbin/hl-smi"}};
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collectors/host/cut_off.h"
 #include "collectors/host/pci.h"
 #include "collectors/model/text.h"
 
@@ -113,7 +114,7 @@ std::vector<SmiCard> parse_csv(std::string_view text, std::string_view asked) {
   const std::vector<Column> asked_columns = parse_columns(asked);
   std::vector<Column> columns = asked_columns;
   std::vector<SmiCard> cards;
-  for (const std::string_view line : split_lines(text)) {
+  for (const std::string_view line : split_lines(whole_lines(text))) {
     if (auto header = parse_columns(line); std::ranges::any_of(header, is_known)) {
       name_unknown_columns(header, asked_columns);
       columns = std::move(header);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collectors/host/cut_off.h"
 #include "collectors/host/pci.h"
 #include "collectors/model/text.h"
 
@@ -82,7 +83,7 @@ SmiTable parse_table(std::string_view text) {
   bool counts_ecc = false;
   bool in_processes = false;
   bool awaits_second_line = false;
-  for (const std::string_view padded : split_lines(text)) {
+  for (const std::string_view padded : split_lines(whole_lines(text))) {
     const std::string_view line = trim(padded);
     const Cells cells = split_words(line, "|");
     if (!line.starts_with('|') || cells.empty()) continue;
@@ -105,6 +106,7 @@ SmiTable parse_table(std::string_view text) {
       awaits_second_line = true;
     }
   }
+  table.cut_off = !contains(after(text, "Processes:").value_or(""), "+==");
   return table;
 }
 

@@ -48,19 +48,20 @@ bool PciDevice::passed_to_guest() const {
 
 std::vector<PciDevice> PciScan::find(Host& host) {
   std::vector<PciDevice> devices;
-  auto known = std::exchange(device_ids_, {});
+  auto known = std::exchange(ids_by_address_, {});
   for (const std::string& address : entries(host, kPciDevicesFolder)) {
     const std::string folder = std::string(kPciDevicesFolder) + "/" + address;
     if (auto entry = known.extract(address)) {
-      device_ids_.insert(std::move(entry));
+      ids_by_address_.insert(std::move(entry));
     } else {
       const auto vendor = read_integer(host, folder + "/vendor", 16);
-      const auto id = vendor == vendor_id_ ? read_integer(host, folder + "/device", 16) : std::nullopt;
-      if (!vendor || (vendor == vendor_id_ && !id)) continue;  // Tried again at the next scan.
-      device_ids_[address] = id;
+      const bool wanted = vendor && std::ranges::count(vendor_ids_, *vendor) > 0;
+      const auto id = wanted ? read_integer(host, folder + "/device", 16) : std::nullopt;
+      if (!vendor || (wanted && !id)) continue;  // Tried again at the next scan.
+      ids_by_address_[address] = {*vendor, id};
     }
-    if (const auto id = device_ids_[address]) {
-      devices.push_back({address, folder, *id, link_name(host, folder + "/driver")});
+    if (const Ids& ids = ids_by_address_[address]; ids.device) {
+      devices.push_back({address, folder, *ids.device, link_name(host, folder + "/driver"), ids.vendor});
     }
   }
   return devices;

@@ -19,20 +19,27 @@ struct PciDevice {
   std::string folder;
   int64_t device_id = 0;
   std::string driver;
+  int64_t vendor_id = 0;
 
   bool passed_to_guest() const;
 };
 
-// One maker's devices. Ids never change, so after the first scan it costs one listing.
+// One maker's devices, under each of its vendor ids. Ids never change, so after the first scan it costs one
+// listing.
 class PciScan {
  public:
-  explicit PciScan(int64_t vendor_id) : vendor_id_(vendor_id) {}
+  PciScan(std::initializer_list<int64_t> vendor_ids) : vendor_ids_(vendor_ids) {}
 
   std::vector<PciDevice> find(Host& host);
 
  private:
-  int64_t vendor_id_;
-  std::map<std::string, std::optional<int64_t>> device_ids_;  // Empty for other makers' addresses.
+  struct Ids {
+    int64_t vendor = 0;
+    std::optional<int64_t> device;  // Empty for other makers.
+  };
+
+  std::vector<int64_t> vendor_ids_;
+  std::map<std::string, Ids> ids_by_address_;
 };
 
 // Compares a vendor's cards on the bus with the chips that its driver or tool shows. `source` names

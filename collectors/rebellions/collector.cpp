@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "collectors/host/attributes.h"
+#include "collectors/host/cut_off.h"
 #include "collectors/host/tool.h"
 #include "collectors/rebellions/artifacts.h"
 #include "collectors/rebellions/contexts.h"
@@ -114,9 +115,9 @@ bool has_driver(Host& host, const PciDevice& card) {
   return !card.passed_to_guest() && exists(host, card.folder + "/driver");
 }
 
-Census census_of(Host& host, const std::vector<PciDevice>& cards, const Report& report) {
+Census census_of(Host& host, const std::vector<PciDevice>& cards, const Report& report, bool sysfs_has_dies) {
   Census census = take_census("rebellions", cards, report.devices, "the driver");
-  const bool cannot_know = (report.failure && report.devices.empty()) ||
+  const bool cannot_know = (report.failure && !sysfs_has_dies) ||
                            std::ranges::any_of(report.devices, [](const DeviceReading& device) {
                              return device.identity.bus_id.empty();
                            });
@@ -138,6 +139,9 @@ void store_dies(Host& host, const Result<Listing>& listing, bool tool_failed, st
                             : "install rbln-smi, which comes with the driver";
       if (!tool_failed) gap.finding = "tool_missing";
       if (tool_failed) die.reading.health.worsen({HealthState::kUnknown, gap.reason});
+    } else if (!die.listed && listing->cut_off) {
+      gap.reason = cut_off_error("rbln-smi").message;
+      die.reading.health.worsen({HealthState::kUnknown, gap.reason});
     } else if (!die.listed && belongs_to_another_container(host, die, dies)) {
       gap.fix = "give npud's container this device's node";
     } else if (!die.listed) {
@@ -160,11 +164,13 @@ class RebellionsCollector : public Collector {
     Report report;
     const std::vector<PciDevice> cards = pci_.find(host);
     std::vector<Die> dies = read_dies(host, cards, report.failure);
-    if (!dies.empty() || Tool::is_configured(context) ||
+    const bool sysfs_has_dies = !dies.empty();
+    if (sysfs_has_dies || Tool::is_configured(context) ||
         !std::ranges::all_of(cards, &PciDevice::passed_to_guest)) {
       read_devices(context, cards, dies, report);
     }
-    if (!cards.empty() || !report.devices.empty()) report.census = census_of(host, cards, report);
+    if (!cards.empty() || !report.devices.empty())
+      report.census = census_of(host, cards, report, sysfs_has_dies);
     return report;
   }
 
@@ -173,7 +179,7 @@ class RebellionsCollector : public Collector {
                     Report& report) {
     Host& host = context.host;
     MaybeError json_error;
-    const Result<Listing> listing = ask_tool(context, json_error);
+    Result<Listing> listing = ask_tool(context, json_error);
     // A tool that is not installed is a failure only if nothing else can tell what a driver holds.
     const bool tool_is_needed = dies.empty() && std::ranges::any_of(cards, [&](const PciDevice& card) {
                                   return has_driver(host, card);
@@ -181,6 +187,7 @@ class RebellionsCollector : public Collector {
     const bool tool_failed = !listing && (tool_is_needed || tool_.is_installed(context));
     if (tool_failed) report.failure = listing.error();
     if (listing) {
+      note_cut(*listing, dies.size(), report);
       merge_listing(*listing, dies);
       count_power_once(dies);
       if (listing->over_limit > 0) report.dropped["tool_rows"] = listing->over_limit;
@@ -193,9 +200,21 @@ class RebellionsCollector : public Collector {
                                "tool_failing"});
       }
     }
-    store_contexts(listing ? place_listed_contexts(host, *listing, dies) : place_driver_contexts(host, dies),
-                   report);
+    const bool has_contexts = listing && !listing->cut_off && !listing->lacks_context_table;
+    store_contexts(
+        has_contexts ? place_listed_contexts(host, *listing, dies) : place_driver_contexts(host, dies),
+        report);
     if (!dies.empty()) report.shared_nodes = find_group_nodes(host);
+  }
+
+  void note_cut(Listing& listing, size_t dies_in_sysfs, Report& report) {
+    const size_t expected = dies_in_sysfs > 0 ? dies_in_sysfs : listed_;
+    listing.cut_off |= listing.lacks_context_table && listing.devices.size() < expected;
+    if (listing.cut_off) {
+      report.failure = cut_off_error("rbln-smi");
+    } else {
+      listed_ = listing.devices.size();
+    }
   }
 
   // `error` is that of --json, also where the table stands in for it.
@@ -218,6 +237,7 @@ class RebellionsCollector : public Collector {
 
   PciScan pci_{kPciVendor};
   Tool tool_{tool_paths()};
+  size_t listed_ = 0;  // Dies in the latest whole answer.
 };
 
 }  // namespace

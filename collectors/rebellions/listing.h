@@ -38,6 +38,9 @@ struct Listing {
   std::vector<ListedDevice> devices;
   std::vector<Context> contexts;
   uint64_t over_limit = 0;  // Rows left out.
+  bool cut_off = false;     // The table ends where no whole one does, and holds only its whole rows.
+  // The table ends after a card. Only contexts would prove that no card follows.
+  bool lacks_context_table = false;
 
   // Rows that name nothing, such as the table's row of N/A, are ignored.
   void add(ListedDevice device);

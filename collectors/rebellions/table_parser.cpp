@@ -90,7 +90,12 @@ Context context_from_row(const Header& header, const Cells& row) {
 std::optional<Listing> parse_table(std::string_view text) {
   Listing listing;
   Header header;
+  bool follows_header = false;
   for (const std::string_view line : split_lines(text)) {
+    if (const std::string_view edge = trim(line); edge.starts_with('+') || edge.starts_with('|')) {
+      const bool is_under_header = std::exchange(follows_header, false);
+      listing.cut_off = !edge.starts_with('+') || !edge.ends_with('+') || is_under_header;
+    }
     Cells row = split_cells(line);
     if (row.empty() || row.size() > kMostColumns) continue;
     if (row.size() == 1) {
@@ -99,6 +104,7 @@ std::optional<Listing> parse_table(std::string_view text) {
     }
     if (trim(row.front()) == "NPU" || (header.size() == 0 && Header(row).has("device"))) {
       header = Header(row);
+      follows_header = true;
       continue;
     }
     rejoin_process_name(header, row);
@@ -110,6 +116,8 @@ std::optional<Listing> parse_table(std::string_view text) {
     }
   }
   if (listing.devices.empty()) return std::nullopt;
+  listing.lacks_context_table = !header.has("pid");
+  listing.cut_off |= listing.lacks_context_table && contains(text, "Context Info");
   return listing;
 }
 

@@ -10,6 +10,8 @@ const std::map<std::string, std::string> kToolFaultCommands{
     {"flood", "yes 'more and more output'"},
     {"crash", "ulimit -c 0; kill -SEGV $$"},
     {"error", "echo 'the simulated device does not answer'; exit 0"},
+    {"cut", R"(printf() { command printf %s "$2" | head -c $((${#2} / 2)); })"},
+    {"slow", "sleep 6"},
     {"grandchild", "sleep 600 &"},
     {"missing", ""},
 };

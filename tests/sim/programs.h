@@ -29,7 +29,7 @@ struct ToolAnswer {
 void add_tool(Tree& tree, const Moment& moment, const std::string& path,
               const std::vector<ToolAnswer>& answers);
 
-// "<name>-hang", and likewise flood, crash, error (which exits 0), grandchild and missing.
+// "<name>-hang", and likewise flood, crash, error and cut (which exit 0), slow (6 s), grandchild and missing.
 std::vector<std::string> tool_faults(const std::string& name);
 
 }  // namespace npud::sim

@@ -50,8 +50,8 @@ Holds a section for each of *rockchip*, *vivante*, *ascend*, *gaudi*,
 	Default: 1s for rockchip and accel, else 5s.
 
 *timeout*
-	A longer poll is interrupted and reported as stuck. Default: 10s for
-	ascend, gaudi and rebellions, else 2s.
+	A longer poll is interrupted and reported as stuck. Default: 20s for
+	ascend, 10s for gaudi and rebellions, else 2s.
 
 Some take more:
 

@@ -68,9 +68,28 @@ TEST_F(AscendCollector, OtherHuaweiDevicesAndGuestsCardsDoNotStartTheTool) {
   EXPECT_TRUE(rig.host.runs.empty());
 }
 
+TEST_F(AscendCollector, EveryIdThatTheDriverBindsIsACardButAVirtualFunctionIsNot) {
+  const auto cards_of = [](int vendor, int device) {
+    testing::CollectorRig own{registration()};
+    sim::add_pci_device(own.tree, "0000:05:00.0", vendor, device, "");
+    return own.poll().census.value_or(Census()).on_bus;
+  };
+  for (const int device : {0xd501, 0xd804, 0xd807, 0xd808}) EXPECT_EQ(cards_of(0x19e5, device), 1U) << device;
+  for (const int vendor : {0x20c6, 0x203f, 0x20e9}) {
+    EXPECT_EQ(cards_of(vendor, 0xd500) + cards_of(vendor, 0xd802), 2U) << vendor;
+    EXPECT_EQ(cards_of(vendor, 0xd801), 0U) << vendor;
+  }
+  EXPECT_EQ(cards_of(0x19e5, 0xd805), 0U);
+}
+
+TEST_F(AscendCollector, A950IsAskedWithoutAChipId) {
+  EXPECT_THAT(poll("950", {"ascend-critical"}).devices.at(1).health.reason, HasSubstr("80AB1203"));
+  EXPECT_THAT(rig.host.runs, Contains("npu-smi info -t health -i 1"));
+}
+
 TEST_F(AscendCollector, TheTableAloneIsEnough) {
   const Report report = poll_text(kHbmHeader + first_row + second_row + kProcessHeader +
-                                  "| 0 0 | 70 | | 2 |\n| 4 0 | 71 | job | 3 |\n");
+                                  "| 0 0 | 70 | | 2 |\n| 4 0 | 71 | job | 3 |\n+===+\n");
   EXPECT_FALSE(report.failure);
   const DeviceReading& device = report.devices.at(0);
   EXPECT_EQ(device.name, "ascend0.0");
@@ -87,7 +106,7 @@ TEST_F(AscendCollector, PowerIsADrawAndCountsOnce) {
   EXPECT_FALSE(poll("310b").devices.at(0).values.power_watts);
   EXPECT_THAT(gap(poll("a3").devices.at(1), "power"), HasSubstr("first chip"));
   const Report duo = poll_text(kDdrHeader + "| 1 310P3 | OK | 60.1 50 |\n| 0 0 | 0000:01:00.0 | 0 1 / 9 |\n" +
-                               "| 1 310P3 | OK | 60.1 50 |\n| 1 1 | 0000:01:00.0 | 0 1 / 9 |\n");
+                               "| 1 310P3 | OK | 60.1 50 |\n| 1 1 | 0000:01:00.0 | 0 1 / 9 |\n+===+\n");
   EXPECT_EQ(duo.devices.at(0).values.power_watts, 60.1);
   EXPECT_FALSE(duo.devices.at(1).values.power_watts);
 }
@@ -120,7 +139,7 @@ TEST_F(AscendCollector, ACardThatTheToolOmitsIsMissingUnlessTheToolFailed) {
 TEST_F(AscendCollector, AChipThatLosesARowKeepsItsIdentity) {
   EXPECT_TRUE(poll_text(kHbmHeader + second_row).failure);
   poll_text(kHbmHeader + first_row + second_row);
-  EXPECT_EQ(poll_text(kHbmHeader + first_row).devices.at(0).identity.bus_id, "0000:c1:00.0");
+  EXPECT_EQ(poll_text(kHbmHeader + first_row + "+===+\n").devices.at(0).identity.bus_id, "0000:c1:00.0");
   const DeviceReading device = poll_text(kHbmHeader + second_row).devices.at(0);
   EXPECT_EQ(device.name, "ascend0.0");
   EXPECT_EQ(device.health.state, HealthState::kUnknown);
@@ -141,7 +160,7 @@ TEST_F(AscendCollector, SlowFiguresAreKeptAndThenExpire) {
   EXPECT_THAT(rig.host.runs, ElementsAre("npu-smi info"));
   rig.host.time += std::chrono::seconds(170);
   EXPECT_TRUE(poll_text(kHbmHeader + first_row + second_row).devices.at(0).values.frequency_hertz);
-  rig.host.time += std::chrono::seconds(10);
+  rig.host.time += std::chrono::seconds(20);
   EXPECT_FALSE(rig.poll_device().values.frequency_hertz);
 }
 

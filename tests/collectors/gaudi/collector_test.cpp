@@ -146,7 +146,9 @@ TEST_F(GaudiCollector, JoinsByAddressAndCapsTheLoad) {
 TEST_F(GaudiCollector, FallsBackToTheTable) {
   sim::add_tool(
       rig.tree, {}, kTool,
-      {{"", "| 0 HL-225 N/A | 0000:42:00.0 N/A | 0 |\n| N/A 40C P0 99W / 600W | 1MiB / 2MiB | 7% 50% |\n"},
+      {{"",
+        "| 0 HL-225 N/A | 0000:42:00.0 N/A | 0 |\n| N/A 40C P0 99W / 600W | 1MiB / 2MiB | 7% 50% |\n"
+        "| Compute Processes: |\n+===+\n"},
        {"*", "unknown option\n", 1}});
   const Report report = rig.poll();
   EXPECT_FALSE(report.failure);

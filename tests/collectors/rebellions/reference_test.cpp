@@ -20,7 +20,7 @@ class RebellionsReference : public testing::ReferenceTest {
     sim::add_tool(rig.tree, {}, "/opt/rbln-smi", {{"*", text}});
     rig.options.values["tool"] = rig.root / "opt/rbln-smi";
     report = rig.poll();
-    EXPECT_FALSE(report.failure) << name;
+    EXPECT_EQ(report.failure.has_value(), name.ends_with("_excerpt.txt")) << name;  // Those are cut off.
   }
   const DeviceReading& die(size_t index) const {
     EXPECT_EQ(report.devices.at(index).name, "rbln" + std::to_string(index));

@@ -136,20 +136,22 @@ std::string ascend_field(const std::string& key, const T& value, int width = 30)
 
 void add_ascend_card_answers(const AscendModel& model, int card, const Moment& moment,
                              std::vector<ToolAnswer>& answers) {
-  const std::string head = ascend_field("NPU ID", card) + ascend_field("Chip Count", model.chips_per_card);
+  const bool flat = model.layout == AscendLayout::kFlat;
+  const std::string head =
+      ascend_field("NPU ID", card) + (flat ? "" : ascend_field("Chip Count", model.chips_per_card));
   const std::string memory = model.layout == AscendLayout::kLogical ? "DDR" : "HBM";
   std::string common = head;
   std::string ecc = head;
   for (int chip = 0; chip < model.chips_per_card; ++chip) {
-    common += "\n" + ascend_field("Chip ID", chip) + ascend_field("Aicore Freq(MHZ)", 1650) +
+    common += (flat ? "" : "\n" + ascend_field("Chip ID", chip)) + ascend_field("Aicore Freq(MHZ)", 1650) +
               ascend_field("Aicore curFreq(MHZ)", 50 * moment.wave(16, 33, card + chip));
     const int64_t corrected = moment.count(0.002) + chip;
-    ecc += "\n" + ascend_field(memory + " Single Bit Error Count", corrected, 40) +
+    ecc += (flat ? "" : "\n") + ascend_field(memory + " Single Bit Error Count", corrected, 40) +
            ascend_field(memory + " Double Bit Error Count", moment.has("ascend-ecc") ? 1 : 0, 40) +
            ascend_field(memory + " Single Bit Aggregate Total Err Cnt", corrected + 40, 40) +
-           ascend_field("Chip ID", chip, 40);
+           (flat ? "" : ascend_field("Chip ID", chip, 40));
   }
-  common += "\n" + ascend_field("Chip Name", "mcu") + ascend_field("Temperature(C)", 39);
+  if (!flat) common += "\n" + ascend_field("Chip Name", "mcu") + ascend_field("Temperature(C)", 39);
   if (model.pci_id == 0) ecc = "This device does not support querying ecc.\n";
   answers.push_back({fmt::format("info -t common -i {}", card), common});
   answers.push_back({fmt::format("info -t ecc -i {}", card), ecc});
@@ -167,15 +169,17 @@ std::vector<ToolAnswer> ascend_answers(const AscendModel& model, std::vector<Asc
     std::erase_if(chips, [&](const AscendChip& chip) { return chip.card == model.cards.back(); });
   }
   std::vector<ToolAnswer> answers{{"info", ascend_info(model, chips, moment)}};
-  const char* third = model.layout == AscendLayout::kFlat ? "Slot ID" : "Chip Logic ID";
+  const bool flat = model.layout == AscendLayout::kFlat;
+  const char* third = flat ? "Slot ID" : "Chip Logic ID";
   std::string map = fmt::format("\t{:31}{:31}{:31}Chip Name\n", "NPU ID", "Chip ID", third);
   for (const AscendChip& chip : chips) {
     map += fmt::format("\t{:<31}{:<31}{:<31}Ascend {}\n", chip.card, chip.chip, chip.index, model.name);
     const bool ok = chip.health == "OK";
-    answers.push_back({fmt::format("info -t health -i {} -c {}", chip.card, chip.chip),
-                       ascend_field("Health Status", chip.health) +
-                           ascend_field("Error Code", ok ? "NA" : "80AB1203") +
-                           ascend_field("Error Information", ok ? "NA" : "simulated sensor fault")});
+    answers.push_back(
+        {fmt::format("info -t health -i {}{}", chip.card, flat ? "" : fmt::format(" -c {}", chip.chip)),
+         ascend_field(flat ? "Health" : "Health Status", chip.health) +
+             ascend_field("Error Code", ok ? "NA" : "80AB1203") +
+             ascend_field("Error Information", ok ? "NA" : "simulated sensor fault")});
     if (chip.chip == 0) add_ascend_card_answers(model, chip.card, moment, answers);
   }
   answers.push_back({"info -m", map});
