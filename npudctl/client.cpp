@@ -33,7 +33,20 @@ Result<nlohmann::json> decode_reply(const std::string& socket, int status, const
                document.value("error", fmt::format("HTTP {}", status)), -status};
 }
 
+// "http://node:19678" or "node:19678".
+bool is_network_address(std::string_view path) {
+  if (contains(path, "://")) return true;
+  return !contains(path, "/") && contains(path, ":") && parse_integer(path.substr(path.rfind(':') + 1));
+}
+
 Result<nlohmann::json> exchange(const std::string& path, const std::string& request, Duration timeout) {
+  if (is_network_address(path)) {
+    return Error{
+        ErrorKind::kIo,
+        path +
+            " is a URL or network address, but --socket and NPUD_SOCKET take the path of a Unix "
+            "socket. npud's port takes no commands: run npudctl on that host, for example through ssh"};
+  }
   if (path.size() >= sizeof sockaddr_un::sun_path) return system_error(path, ENAMETOOLONG);
   asio::io_context loop;
   asio::local::stream_protocol::socket socket(loop);
@@ -72,6 +85,7 @@ Client::Client(const std::string& socket) {
   } else if (from_environment != nullptr && *from_environment != '\0') {
     sockets_ = {from_environment};
   } else {
+    named_ = false;
     sockets_ = {default_socket()};
     if (sockets_.front() != kSystemSocket) sockets_.emplace_back(kSystemSocket);
   }

@@ -24,9 +24,10 @@ int print_artifacts(const nlohmann::json& document, const GlobalOptions& options
 
 int run_artifacts(const GlobalOptions& options, bool with_parts) {
   if (options.prefers_daemon()) {
-    const auto reply = Client(options.socket).get("/v1/artifacts");
+    const Client client(options.socket);
+    const auto reply = client.get("/v1/artifacts");
     if (reply) return print_artifacts(*reply, options, with_parts);
-    if (!Client::means_no_daemon(reply.error())) return fail(reply.error());
+    if (!client.allows_fallback(reply.error())) return fail(reply.error());
   }
   const auto engine = make_local_engine(options.local);
   if (!engine) return fail(engine.error(), kWrongUsage);

@@ -44,6 +44,8 @@ Command resume_command(CLI::App& program);
 
 // Prints the error and returns the status.
 int fail(const Error& error, int status = kFailure);
+// Why the daemon that --socket or NPUD_SOCKET names gives no status; nothing if none is named.
+MaybeError silence_of_named_daemon(const GlobalOptions& options);
 // An option such as `--interval 500ms`.
 CLI::Option* add_duration_option(CLI::App& command, const std::string& name, Duration& value,
                                  const std::string& help);

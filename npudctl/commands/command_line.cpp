@@ -1,6 +1,7 @@
 #include "npudctl/commands/command_line.h"
 
 #include <iostream>
+#include <nlohmann/json.hpp>
 
 #include "collectors/model/text.h"
 #include "config/setting.h"
@@ -13,7 +14,8 @@ namespace {
 void add_global_options(CLI::App& app, GlobalOptions& options) {
   app.add_option("--socket", options.socket,
                  "The daemon's socket; default: NPUD_SOCKET, else the usual places")
-      ->option_text("PATH");
+      ->option_text("PATH")
+      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
   app.add_option("--path.rootfs", options.local.rootfs, "Without a daemon: prefix for /sys, /proc and /dev")
       ->option_text("DIR");
   app.add_option("--config.file", options.local.config_file, "Without a daemon: the configuration")
@@ -35,7 +37,24 @@ int refuse_missing_command(const CLI::App& program, const std::vector<Command>& 
               kWrongUsage);
 }
 
+// A bundle is also how a daemon that hangs is reported, so only that one may be done without.
+Command bundle_of_named_daemon(CLI::App& program) {
+  Command command = bundle_command(program);
+  command.run = [run = std::move(command.run)](const GlobalOptions& options) {
+    const MaybeError error = silence_of_named_daemon(options);
+    return error && error->kind != ErrorKind::kTimeout ? fail(*error) : run(options);
+  };
+  return command;
+}
+
 }  // namespace
+
+MaybeError silence_of_named_daemon(const GlobalOptions& options) {
+  const Client client(options.socket);
+  if (!options.prefers_daemon() || !client.is_named()) return std::nullopt;
+  const auto status = client.get("/v1/status");
+  return status ? std::nullopt : MaybeError(status.error());
+}
 
 int fail(const Error& error, int status) {
   for (const std::string_view line : split_lines(error.message)) {
@@ -64,8 +83,8 @@ int run_command_line(int argc, char** argv) {
   add_global_options(program, options);
   std::vector<Command> commands;
   for (const auto add : {status_command, top_command, events_command, profile_command, artifacts_command,
-                         explain_command, debug_command, doctor_command, bundle_command, reload_command,
-                         poll_command, pause_command, resume_command}) {
+                         explain_command, debug_command, doctor_command, bundle_of_named_daemon,
+                         reload_command, poll_command, pause_command, resume_command}) {
     commands.push_back(add(program));
     add_global_options(*commands.back().arguments, options);
   }

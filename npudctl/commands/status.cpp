@@ -26,7 +26,7 @@ class StatusSource {
       auto status = client_.get("/v1/status");
       // While a watched daemon restarts, this program's own view could be of another tree.
       daemon_answered_ |= static_cast<bool>(status);
-      if (daemon_answered_ || !Client::means_no_daemon(status.error())) return status;
+      if (daemon_answered_ || !client_.allows_fallback(status.error())) return status;
     }
     if (!engine_) {
       auto engine = make_local_engine(options_.local);
@@ -59,6 +59,7 @@ std::string status_frame(const Result<nlohmann::json>& status, bool as_json, con
 }
 
 int run_status(const GlobalOptions& options, const StatusOptions& own) {
+  if (const auto error = own.watch ? silence_of_named_daemon(options) : std::nullopt) return fail(*error);
   StatusSource source(options);
   while (true) {
     const auto status = source.fetch();

@@ -21,6 +21,7 @@ int print_top_document(const top::SourceSettings& settings) {
 int run_top(const GlobalOptions& options, Duration interval) {
   const top::SourceSettings settings{options.socket, options.local, options.prefers_daemon()};
   if (options.json) return print_top_document(settings);
+  if (const auto error = silence_of_named_daemon(options)) return fail(*error);
   auto screen = top::Screen::open();
   if (!screen) return fail(screen.error(), kWrongUsage);
   const MaybeError mistake = top::run_session(std::move(*screen), settings, interval);

@@ -75,7 +75,7 @@ void check_connection(const Facts& facts, Findings& findings) {
                   Severity::kError,
                   "npud does not answer",
                   {error.message},
-                  "Check that this is npud's socket. If so, restart it:",
+                  "Check that this is the path of npud's socket. If so, restart it:",
                   "sudo systemctl restart npud"});
   }
 }

@@ -85,6 +85,15 @@ std::optional<Finding> ill_health_of(const json& device, const Facts& facts) {
                    "Stop its jobs, then reset it or reboot. First keep what the kernel says:",
                    device_log_command(device)};
   }
+  if (health == "unknown") {
+    return Finding{"device_unknown",
+                   Severity::kError,
+                   "An NPU's health is unknown",
+                   {reason},
+                   "Do not rely on it until it answers. Mend any cause above; else it may need a reset. The "
+                   "kernel may say more:",
+                   kernel_log_command({device.value("driver", "")})};
+  }
   if (health != "degraded" || (contains(reason, "throttl") && throttling_of(device, facts)))
     return std::nullopt;
   return Finding{"device_degraded",
@@ -149,11 +158,14 @@ void check_devices(const Facts& facts, Findings& findings) {
   for (const json& device : list_at(facts.status, "devices")) {
     if (!device.value("present", true)) continue;
     const std::string name = device.value("name", "");
+    // Card numbers can differ by user; the bus id finds the card.
+    const std::string bus_id = device.value("bus_id", "");
+    const std::string label = bus_id.empty() || bus_id == name ? name : fmt::format("{} ({})", name, bus_id);
     for (const auto check :
          {ill_health_of, throttling_of, clock_cap_of, memory_errors_of, link_errors_of, slow_link_of}) {
       auto finding = check(device, facts);
       if (!finding) continue;
-      finding->evidence.front().insert(0, name + ": ");
+      finding->evidence.front().insert(0, label + ": ");
       finding->devices = {name};
       findings.add(std::move(*finding));
     }

@@ -147,6 +147,8 @@ Facts gather_facts(const std::string& socket, const LocalSettings& local) {
     }
   }
   facts.options = option_text("--socket", socket);
+  // A daemon that was named may watch another machine than this.
+  if (facts.daemon_error && client.is_named() && !local.given()) return facts;
   if (facts.from_daemon) {
     recheck_daemons_file(local, facts);
   } else {

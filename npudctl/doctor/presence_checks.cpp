@@ -13,7 +13,7 @@ void add_unbound(const std::string& evidence, const std::string& module, const C
   const std::string log = kernel_log_command(module.empty() ? spec.drivers : std::vector{module});
   findings.add({"driver_missing",
                 Severity::kError,
-                "An NPU is on the bus, but has no driver",
+                "An NPU has no driver",
                 {evidence},
                 module.empty()
                     ? "Install the vendor's driver for the running kernel, and reboot. If it is installed, "
@@ -82,6 +82,9 @@ void check_for_nothing(const Facts& facts, Findings& findings) {
                   "lspci -nn -d ::1200; ls /sys/bus/platform/devices | grep -i npu"};
   for (const json& collector : list_at(facts.status, "collectors")) {
     const auto places = collector.value("looks_in", std::vector<std::string>());
+    // One that cannot tell has a finding of its own.
+    const bool cannot_tell = collector.contains("error") || collector.value("state", "") == "starting";
+    if (cannot_tell && !spec_named(collector.value("name", "")).drivers.empty()) return;
     const bool disabled = collector.value("state", "") == "disabled";
     if (!places.empty())
       nothing.evidence.push_back(collector.value("name", "") +

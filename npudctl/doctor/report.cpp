@@ -34,6 +34,25 @@ std::string render_finding(const nlohmann::json& finding, const Terminal& termin
          terminal.paint(finding.value("fix", ""), Style::kBold) + "\n\n";
 }
 
+bool has_finding(const nlohmann::json& diagnosis, const std::string& id) {
+  return std::ranges::any_of(diagnosis.at("findings"),
+                             [&](const nlohmann::json& finding) { return finding.value("id", "") == id; });
+}
+
+std::string render_verdict(const nlohmann::json& diagnosis, const Terminal& terminal) {
+  const size_t errors = count_findings(diagnosis, "error");
+  const size_t warnings = count_findings(diagnosis, "warning");
+  if (errors + warnings > 0)
+    return terminal.paint(counted(errors, "error") + ", " + counted(warnings, "warning") + ".", Style::kBold);
+  if (diagnosis.at("devices").empty())
+    return terminal.paint("No NPU was found, so none was checked.", Style::kWarning);
+  if (has_finding(diagnosis, "view_limited"))
+    return terminal.paint("No error or warning, but not everything could be checked.", Style::kBold);
+  if (has_finding(diagnosis, "recent_failures"))
+    return terminal.paint("No error or warning now, but failures were logged.", Style::kBold);
+  return terminal.paint("No problem found.", Style::kGood);
+}
+
 }  // namespace
 
 size_t count_findings(const nlohmann::json& diagnosis, const std::string& severity) {
@@ -45,15 +64,10 @@ size_t count_findings(const nlohmann::json& diagnosis, const std::string& severi
 std::string render_diagnosis(const nlohmann::json& diagnosis, const Terminal& terminal) {
   std::string text;
   for (const auto& finding : diagnosis.at("findings")) text += render_finding(finding, terminal);
-  const size_t errors = count_findings(diagnosis, "error");
-  const size_t warnings = count_findings(diagnosis, "warning");
-  const bool healthy = errors + warnings == 0;
+  text += render_verdict(diagnosis, terminal) + "\n";
+  if (!diagnosis.contains("host")) return text + terminal.paint("No device was checked.", Style::kDim) + "\n";
   const std::string root = diagnosis.value("rootfs", "/");
   return text +
-         terminal.paint(healthy ? "No problem found."
-                                : counted(errors, "error") + ", " + counted(warnings, "warning") + ".",
-                        healthy ? Style::kGood : Style::kBold) +
-         "\n" +
          painted_lines(
              wrap(fmt::format(
                       "Checked {} on {}{}, {}.", counted(diagnosis.at("devices").size(), "device"),

@@ -45,6 +45,16 @@ Finding tool_finding(const std::string& trouble, const std::string& evidence, co
                         tool.origin, spec.name),
             "sudo find /usr /opt -name " + shell_word(name)};
   }
+  if (trouble == "tool_namespace") {
+    return {"tool_namespace",
+            Severity::kError,
+            name + " is not run outside the host's mount namespace",
+            {evidence},
+            "Remove each setting that gives npud a mount namespace, and restart it. A container must be "
+            "privileged, run as root and have no user namespace. To find such settings:",
+            "systemctl cat npud | grep -E '^(# "
+            "/|Private|Protect|Proc|Root|Mount|Bind|Temporary|Dynamic|[A-Za-z]*Paths)'"};
+  }
   if (trouble == "tool_refused") {
     return {"tool_refused",
             Severity::kWarning,
@@ -78,6 +88,7 @@ std::string tool_trouble_of(const json& collector, const ToolAdvice& tool) {
   const auto was_printed = [&](const std::string& words) {
     return contains(collector.value("error", ""), words);
   };
+  if (was_printed(std::string(kKeptFromRunning))) return "tool_namespace";
   if (reason == "not_found") return "tool_missing";
   if (reason == "timeout") return "tool_hanging";
   const bool refused = reason == "permission" || was_printed("ermission denied") ||
@@ -109,6 +120,14 @@ void check_collector(const json& collector, const Facts& facts, Findings& findin
                   "sudo " + facts.npudctl("resume " + shell_word(name))});
     return;
   }
+  if (collector.value("state", "") == "starting" && spec.make && !spec.looks_in.empty()) {
+    findings.add({"collector_starting",
+                  Severity::kError,
+                  "npud has not yet read its devices",
+                  {"collector " + name + " has not finished its first poll"},
+                  "Ask again in a moment:",
+                  facts.npudctl("doctor")});
+  }
   if (error.empty()) return;
   if (name == "web_config") {
     findings.add({"web_config_not_applied",
@@ -124,16 +143,16 @@ void check_collector(const json& collector, const Facts& facts, Findings& findin
     Finding finding = tool_finding(tool_trouble_of(collector, spec.doctor.tool), error, facts, spec);
     finding.severity = Severity::kError;
     findings.add(std::move(finding));
-  } else if (refused && !facts.from_daemon) {
+  } else if (refused && !facts.from_daemon && spec.drivers.empty()) {
     add_limit(error, facts, findings);
   } else {
-    findings.add({"collector_failing",
-                  spec.drivers.empty() ? Severity::kWarning : Severity::kError,
-                  fmt::format("Collector {} is {}", name, collector.value("state", "")),
-                  {error},
-                  refused ? "npud lacks a right. To see what it has:"
-                          : "The kernel may say what is wrong with that source:",
-                  refused ? privilege_command(facts) : kernel_log_command(spec.drivers)});
+    findings.add(
+        {"collector_failing",
+         spec.drivers.empty() ? Severity::kWarning : Severity::kError,
+         fmt::format("Collector {} is {}", name, collector.value("state", "")),
+         {error},
+         refused ? "npud lacks a right. To see more:" : "The kernel may say what is wrong with that source:",
+         refused ? privilege_command(facts) : kernel_log_command(spec.drivers)});
   }
 }
 
@@ -144,6 +163,14 @@ std::optional<Finding> finding_for_gap(const json& gap, const json& device, cons
   const CollectorSpec& spec = spec_of_device(device);
   if (id.starts_with("tool_") && !spec.doctor.tool.names.empty())
     return tool_finding(id, reason, facts, spec);
+  if (id == "readings_missing") {
+    return Finding{"readings_missing",
+                   Severity::kWarning,
+                   "Some of an NPU's figures could not be checked",
+                   {evidence},
+                   "To get them, " + gap.value("fix", "ask again later") + ". To see what is missing where:",
+                   facts.npudctl("status")};
+  }
   if (id == "debugfs_unmounted") {
     return Finding{"debugfs_unmounted",
                    Severity::kWarning,

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "collectors/model/doctor_rules.h"
 #include "collectors/model/text.h"
 #include "npudctl/terminal/device_table.h"
 #include "npudctl/terminal/event_view.h"
@@ -42,11 +43,31 @@ std::string heading(const json& status, const Terminal& terminal) {
   return text;
 }
 
+bool finds_devices(const json& collector) {
+  return !collector.value("looks_in", json::array()).empty() && collector.at("name") != "kernel";
+}
+
+bool is_failing_source(const json& collector) {
+  return finds_devices(collector) && collector.contains("error") && collector.at("state") != "paused";
+}
+
+Cell failure_remark(const json& collector) {
+  return {fmt::format("Collector {} is {}: {}", collector.value("name", ""), collector.value("state", ""),
+                      collector.value("error", "")),
+          Style::kBad};
+}
+
+std::string paragraphs(const std::vector<Cell>& lines, const Terminal& terminal) {
+  std::string text;
+  for (const Cell& line : lines) text += paragraph(line.text, terminal, line.style);
+  return text;
+}
+
 std::string where_npud_looked(const json& status, const Terminal& terminal) {
   std::vector<std::string> starting;
   for (const json& collector : status.at("collectors")) {
-    const bool finds_devices = !collector.value("looks_in", json::array()).empty();
-    if (finds_devices && collector.at("state") == "starting") starting.push_back(collector.at("name"));
+    if (finds_devices(collector) && collector.at("state") == "starting")
+      starting.push_back(collector.at("name"));
   }
   if (!starting.empty()) {
     return paragraph(fmt::format("No NPU yet: npud is still waiting for collector{} {}.",
@@ -111,7 +132,11 @@ void add_device_remarks(const json& devices, std::vector<Cell>& lines) {
     const std::string name = device.at("name");
     const std::string health = device.at("health");
     if (health != "ok" && device.contains("health_reason")) {
-      remarks.add(name, health + ": " + device.value("health_reason", ""), health_style(health));
+      // Card numbers can differ by user, and this is what someone must find in a server.
+      const std::string bus_id = device.value("bus_id", "");
+      const bool is_located = health != "unknown" && contains(bus_id, ":");
+      remarks.add(is_located ? name + " (" + bus_id + ")" : name,
+                  health + ": " + device.value("health_reason", ""), health_style(health));
     }
     remark_on_clock(device, name, remarks);
     for (const json& gap : device.at("gaps")) {
@@ -159,9 +184,8 @@ void add_collector_remarks(const json& collectors, std::vector<Cell>& lines) {
     if (state == "paused") {
       lines.push_back(
           {fmt::format("Collector {0} is paused: `npudctl resume {0}` restarts it.", name), Style::kWarning});
-    } else if (collector.contains("error")) {
-      lines.push_back(
-          {fmt::format("Collector {} is {}: {}", name, state, collector.value("error", "")), Style::kBad});
+    } else if (collector.contains("error") && !is_failing_source(collector)) {
+      lines.push_back(failure_remark(collector));
     }
   }
 }
@@ -191,7 +215,8 @@ bool privilege_would_help(const json& status) {
     }
   }
   return std::ranges::any_of(status.at("collectors"), [](const json& collector) {
-    return collector.value("error_reason", "") == "permission";
+    return collector.value("error_reason", "") == "permission" &&
+           !contains(collector.value("error", ""), kKeptFromRunning);
   });
 }
 
@@ -203,8 +228,16 @@ std::vector<Cell> device_remarks(const json& device) {
   return lines;
 }
 
-std::vector<Cell> status_remarks(const json& status) {
+std::vector<Cell> source_failures(const json& status) {
   std::vector<Cell> lines;
+  for (const json& collector : status.at("collectors")) {
+    if (is_failing_source(collector)) lines.push_back(failure_remark(collector));
+  }
+  return lines;
+}
+
+std::vector<Cell> status_remarks(const json& status) {
+  std::vector<Cell> lines = source_failures(status);
   add_device_remarks(status.at("devices"), lines);
   add_vendor_remarks(status, lines);
   add_collector_remarks(status.at("collectors"), lines);
@@ -213,6 +246,8 @@ std::vector<Cell> status_remarks(const json& status) {
 }
 
 std::string render_no_devices(const json& status, const Terminal& terminal) {
+  if (!source_failures(status).empty())
+    return paragraph("So npud cannot tell which NPUs are here.", terminal);
   return status.value("vendors", json::array()).empty() ? where_npud_looked(status, terminal)
                                                         : "No NPU answers.\n";
 }
@@ -220,6 +255,8 @@ std::string render_no_devices(const json& status, const Terminal& terminal) {
 std::string render_status(const json& status, const Terminal& terminal, bool caller_is_root) {
   const json& devices = status.at("devices");
   std::string text = heading(status, terminal) + "\n";
+  const std::vector<Cell> failures = source_failures(status);
+  if (!failures.empty()) text += paragraphs(failures, terminal) + "\n";
   text += devices.empty() ? render_no_devices(status, terminal) : render_device_table(devices, terminal);
   if (const json processes = status.value("processes", json::array()); !processes.empty()) {
     text += "\n" + render_process_table(processes, terminal);
@@ -229,8 +266,8 @@ std::string render_status(const json& status, const Terminal& terminal, bool cal
     text += "\n" + render_event_table(events, terminal);
   }
 
-  std::string remarks;
-  for (const Cell& line : status_remarks(status)) remarks += paragraph(line.text, terminal, line.style);
+  const std::vector<Cell> lines = status_remarks(status);
+  std::string remarks = paragraphs({lines.begin() + std::ssize(failures), lines.end()}, terminal);
   if (status.value("source", "") == "local") {
     remarks +=
         paragraph("No daemon is running for this, so npudctl polled once by itself.", terminal, Style::kDim);

@@ -22,7 +22,7 @@ Result<json> Source::status() {
       engine_.reset();
     }
     // While a watched daemon restarts, this program's own view could be of another tree.
-    if (daemon_answered_ || !Client::means_no_daemon(status.error())) return status;
+    if (daemon_answered_ || !client_.allows_fallback(status.error())) return status;
   }
   if (!engine_) {
     auto engine = make_local_engine(settings_.local);

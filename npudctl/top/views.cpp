@@ -105,10 +105,16 @@ void draw_no_devices(Canvas& canvas, Area area, const Scene& scene) {
                                ? render_no_devices(scene.status, canvas.terminal())
                                : "Waiting for npud...";
   area.take_top(1);
+  const std::vector<Cell> failures = source_failures(scene.status);
+  for (const Cell& line : wrapped_lines(failures, area.width))
+    canvas.write_line(area, line.text, ink_of(line.style));
   for (const std::string_view line : split_lines(text)) canvas.write_line(area, line);
   area.take_top(1);
+  std::vector<Cell> notes = scene_notes(scene);
+  std::erase_if(notes,
+                [&](const Cell& note) { return std::ranges::count(failures, note.text, &Cell::text) > 0; });
   int first = 0;
-  draw_lines(canvas, area, wrapped_lines(scene_notes(scene), area.width), first);
+  draw_lines(canvas, area, wrapped_lines(notes, area.width), first);
 }
 
 void draw_overview(Canvas& canvas, Area area, const Scene& scene, const Controls& controls) {

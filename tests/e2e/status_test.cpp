@@ -25,6 +25,42 @@ TEST(Status, WithNoNpuSaysWhereItLooked) {
   EXPECT_THAT(status.out, HasSubstr("polled once by itself"));
 }
 
+TEST(Status, LeadsWithAToolThatFailsFromTheStart) {
+  DaemonRig rig("ascend-910b");
+  rig.set_faults({"ascend-no-access"});
+  const std::string text = rig.npudctl({"status", "--path.rootfs", rig.root}).out;
+  EXPECT_THAT(std::string(after(text, "\n\n").value_or("")),
+              ::testing::StartsWith("Collector ascend is failing: npu-smi info"));
+  EXPECT_EQ(occurrences(text, "-8005"), 1U);
+  EXPECT_THAT(text, Not(HasSubstr("No NPU")));
+}
+
+TEST(Status, NoCommandShowsThisMachineInPlaceOfANamedDaemons) {
+  const DaemonRig rig("rk3588");
+  const auto expect_refusal = [](const Launch& launch, const std::string& cause) {
+    const Outcome outcome = run(launch);
+    EXPECT_EQ(outcome.status, 1) << launch.arguments.at(1);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  };
+  for (std::vector<std::string> words :
+       std::vector<std::vector<std::string>>{{"status"},
+                                             {"status", "--watch"},
+                                             {"top"},
+                                             {"top", "--json"},
+                                             {"artifacts"},
+                                             {"bundle", "--output", rig.folder / "b.tar.gz"}}) {
+    words.insert(words.begin(), build_path("bin/npudctl"));
+    expect_refusal({words, {"NPUD_SOCKET=" + rig.socket}}, "cannot reach npud at " + rig.socket);
+    words.insert(words.end(), {"--path.rootfs", rig.root, "--socket", rig.socket});
+    expect_refusal({words}, "cannot reach npud at " + rig.socket);
+    for (const char* address : {"http://127.0.0.1:19678", "127.0.0.1:19678"}) {
+      words.back() = address;
+      expect_refusal({words}, "the path of a Unix socket");
+    }
+  }
+}
+
 TEST(Status, WithoutTheRightToDebugfsSuggestsSudo) {
   const DaemonRig rig("rk3588");
   const std::string debugfs = rig.root + "/sys/kernel/debug";

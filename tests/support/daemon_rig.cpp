@@ -1,5 +1,6 @@
 #include "tests/support/daemon_rig.h"
 
+#include <algorithm>
 #include <csignal>
 
 #include "collectors/model/text.h"
@@ -87,7 +88,10 @@ bool DaemonRig::reaches(const std::string& series, Figure value) const {
 }
 
 Outcome DaemonRig::npudctl(std::vector<std::string> words, std::optional<uid_t> user) const {
-  words.insert(words.begin(), {build_path("bin/npudctl"), "--socket", socket});
+  // A socket that is named must answer.
+  const bool looks_by_itself = !daemon && std::ranges::count(words, "--path.rootfs") > 0;
+  if (!looks_by_itself) words.insert(words.begin(), {"--socket", socket});
+  words.insert(words.begin(), build_path("bin/npudctl"));
   return run({words, {}, user});
 }
 

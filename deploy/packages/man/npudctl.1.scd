@@ -20,7 +20,8 @@ own user or the npud group.
 
 *--socket* _PATH_
 	The daemon's socket. Default: *NPUD_SOCKET*, else the user's own daemon, else
-	_/run/npud/npud.sock_.
+	_/run/npud/npud.sock_. It is a path, not a URL. If a socket that was named
+	does not answer, the command fails.
 
 *--path.rootfs* _DIR_
 	Without a daemon: prefix for _/sys_, _/proc_ and _/dev_.

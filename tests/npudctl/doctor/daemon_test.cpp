@@ -121,6 +121,38 @@ TEST(DoctorDaemon, TellsAForeignAddressFromATakenPort) {
   EXPECT_EQ(id_for(EADDRINUSE), "port_taken");
 }
 
+TEST(DoctorDaemon, ACollectorThatHasNotReadOrMayNotRunItsToolIsAnError) {
+  const auto only_error_for = [](json collector) {
+    collector.update({{"name", "ascend"}, {"looks_in", {"/dev"}}});
+    const doctor::Facts facts{.from_daemon = true, .status = {{"collectors", json::array({collector})}}};
+    doctor::Findings findings;
+    doctor::check_sources(facts, findings);
+    doctor::check_presence(facts, findings);
+    EXPECT_EQ(findings.sorted().size(), 1U);
+    EXPECT_EQ(findings.sorted().at(0).severity, doctor::Severity::kError);
+    return findings.sorted().at(0).id.text;
+  };
+  EXPECT_EQ(only_error_for({{"state", "starting"}}), "collector_starting");
+  EXPECT_EQ(only_error_for({{"state", "failing"},
+                            {"error_reason", "permission"},
+                            {"error", "npu-smi " + std::string(kKeptFromRunning)}}),
+            "tool_namespace");
+}
+
+TEST(DoctorCommand, WithNoNpuDoesNotSayThatAllIsWell) {
+  const Outcome outcome = run_alone(DaemonRig("empty", kAnyPort), "");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("No NPU was found, so none was checked."));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("No problem")));
+}
+
+TEST(DoctorCommand, ChecksNoOtherMachineInPlaceOfANamedDaemons) {
+  const Outcome outcome = DaemonRig("rk3588", kAnyPort).npudctl({"doctor"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("[daemon_down]"));
+  EXPECT_THAT(outcome.out, ::testing::EndsWith("1 error, 0 warnings.\nNo device was checked.\n"));
+}
+
 TEST(DoctorDaemon, SeesThatItsFileWasBrokenSinceItStarted) {
   DaemonRig rig("rk3588", kAnyPort);
   rig.start();

@@ -2,6 +2,7 @@
 #include "npudctl/doctor/finding.h"
 #include "tests/npudctl/doctor/doctor_rig.h"
 #include "tests/sim/kernel.h"
+#include "tests/sim/programs.h"
 
 namespace npud::testing {
 namespace {
@@ -73,6 +74,20 @@ Change lone_card(int vendor, int device) {
   return only([=](sim::Tree& tree) { sim::add_pci_device(tree, "0000:3b:00.0", vendor, device, ""); });
 }
 
+Change board_with(const std::string& soc) {
+  return only([=](sim::Tree& tree) { sim::add_board(tree, {"example,board", soc}); });
+}
+
+// As a plain user's npu-smi numbers a 310P.
+void draw_failed_card_32768(sim::Tree& tree) {
+  sim::add_pci_device(tree, "0000:81:00.0", 0x19e5, 0xd500, "devdrv_device_driver");
+  sim::add_tool(tree, {}, "/usr/local/bin/npu-smi",
+                {{"info",
+                  "| NPU Name | Health | Power(W) Temp(C) |\n| Chip Device | Bus-Id | AICore(%) "
+                  "Memory-Usage(MB) |\n+===+\n"
+                  "| 32768 310P3 | Critical | NA 61 |\n| 0 0 | 0000:81:00.0 | 0 9 / 21527 |\n+===+\n"}});
+}
+
 // The file is sparse.
 Change dump_of(uint64_t bytes) {
   return [=](DaemonRig& rig) {
@@ -142,18 +157,32 @@ std::vector<Case> source_cases() {
       {"driver_too_old", "xdna", fault("old-kernel"), "warning", "no load", "modinfo amdxdna"},
       {"driver_too_old", "rk3588", fault("remove:/sys/kernel/debug/rknpu/load"), "warning", "no load",
        "modinfo rknpu"},
-      {"no_npu_found", "rk3588", fault("driver-unloaded"), "info", "rockchip looked in", "lspci"},
+      {"driver_missing", "rk3588", fault("driver-unloaded"), "error", "fdab0000.npu", "sudo modprobe rknpu"},
+      {"driver_missing", "empty", board_with("rockchip,rk3588"), "error", "does not enable",
+       "sudo modprobe rknpu", board_with("rockchip,rk3399")},
+      {"tool_failing", "ascend-a3", fault("npu-smi-cut"), "error", "cut off", "npu-smi info"},
+      {"no_npu_found", "rk3588", only([](sim::Tree&) {}), "info", "rockchip looked in", "lspci",
+       fault("driver-unloaded")},
   };
 }
 
 std::vector<Case> device_cases() {
+  const Change cooled_down = both(fault("hot-soc"), file("/sys/class/thermal/thermal_zone0/temp", "50000\n"));
   const std::string intel_resets = "/sys/kernel/debug/accel/0000:00:0b.0/reset_counter";
   return {
       {"device_failed", "ascend-910b", fault("ascend-critical"), "error", "Critical", "dmesg",
        fault("ascend-warning")},
+      {"device_failed", "empty", only(draw_failed_card_32768), "error", "ascend32768.0 (0000:81:00.0)",
+       "dmesg"},
+      {"device_unknown", "ascend-910b", fault("ascend-silent-chip"), "error", "no reading from the chip",
+       "dmesg", fault("ascend-warning")},
+      {"readings_missing", "rk3588", fault("load-overflow"), "warning", "load of core 2", " status"},
+      {"throttled", "rk3588", fault("hot-soc"), "warning", "800 of 1000 MHz", "status --watch", cooled_down},
+      {"clock_capped", "rk3588", cooled_down, "warning", "800 of 1000 MHz", "max_freq", fault("hot-soc")},
       {"device_degraded", "ascend-910b", fault("ascend-warning"), "warning", "Warning", "dmesg",
        fault("ascend-critical")},
-      {"uncorrectable_errors", "gaudi2", fault("gaudi-ecc"), "error", "gaudi1: 2 uncorrectable", " bundle"},
+      {"uncorrectable_errors", "gaudi2", fault("gaudi-ecc"), "error",
+       "gaudi1 (0000:41:00.0): 2 uncorrectable", " bundle"},
       {"uncorrectable_errors", "ascend-910b", fault("ascend-ecc"), "error", "1 uncorrectable", " bundle"},
       {"pcie_errors", "qaic", every_card("aer_dev_fatal", "TOTAL_ERR_FATAL 2\n"), "error", "2 fatal",
        "aer_dev_", every_card("aer_dev_correctable", "TOTAL_ERR_COR 2\n")},
