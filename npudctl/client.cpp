@@ -45,7 +45,8 @@ Result<nlohmann::json> exchange(const std::string& path, const std::string& requ
         ErrorKind::kIo,
         path +
             " is a URL or network address, but --socket and NPUD_SOCKET take the path of a Unix "
-            "socket. npud's port takes no commands: run npudctl on that host, for example through ssh"};
+            "socket. npud's port takes no commands: run npudctl on that host, for example through ssh",
+        EAFNOSUPPORT};
   }
   if (path.size() >= sizeof sockaddr_un::sun_path) return system_error(path, ENAMETOOLONG);
   asio::io_context loop;

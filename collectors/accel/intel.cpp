@@ -21,6 +21,8 @@ Result<int64_t> read_count(Host& host, const std::string& path) {
 }
 
 Gap explain_missing_file(std::string figure, const Error& error) {
+  if (error.kind == ErrorKind::kParse)
+    return {std::move(figure), error.message, "", false, "readings_missing"};
   if (error.kind != ErrorKind::kNotFound) return {std::move(figure), error.message};
   const char* finding = figure == "load" ? "driver_too_old" : "";
   return {std::move(figure), "this version of intel_vpu has no file for it", "use a newer kernel", false,

@@ -47,7 +47,9 @@ DeviceReading read_npu(Host& host, const DevfreqNode& node, const DevfreqClock& 
   device.health = power.health();
   device.values.active_seconds = power.active_seconds;
   clock.store_in(device.values);
-  if (!clock.current_hertz) device.gaps.push_back({"clock", node.folder + "/cur_freq gives no reading"});
+  if (!clock.current_hertz)
+    device.gaps.push_back(
+        {"clock", node.folder + "/cur_freq gives no reading", "", false, "readings_missing"});
   read_thermal_zone(host, find_npu_thermal_zone(host), device);
   device.gaps.push_back({"load", "this NPU is known only through devfreq, which has no true load for it"});
   return device;

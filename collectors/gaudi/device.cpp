@@ -59,7 +59,10 @@ Gap tool_gap(const std::string& figure, const CardSources& card, const SmiReadin
 Gap firmware_gap(const std::string& figure, const CardSources& card, const SmiReading& smi) {
   if (card.firmware == nullptr) return tool_gap(figure, card, smi);
   const std::string& problem = card.firmware->problem;
-  return {figure, problem.empty() ? "the firmware gives no reading under " + card.sysfs->folder : problem};
+  // Every working card has a clock, but not every one has the other files.
+  const char* finding = figure == "clock" && is_operational(card.sysfs->status) ? "readings_missing" : "";
+  return {figure, problem.empty() ? "the firmware gives no reading under " + card.sysfs->folder : problem, "",
+          false, finding};
 }
 
 void explain_gaps(const CardSources& card, const SmiReading& smi, DeviceReading& device) {

@@ -47,7 +47,8 @@ void read_thermal_zone(Host& host, const std::optional<ThermalZone>& zone, Devic
   } else if (const Figure celsius = read_celsius(host, zone->folder + "/temp")) {
     device.values.temperature_celsius[zone->sensor] = *celsius;
   } else {
-    device.gaps.push_back({"temperature", zone->folder + "/temp gives no reading"});
+    device.gaps.push_back(
+        {"temperature", zone->folder + "/temp gives no reading", "", false, "readings_missing"});
   }
 }
 

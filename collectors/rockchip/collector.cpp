@@ -102,7 +102,8 @@ void read_clock(Host& host, const Layout& layout, DeviceReading& device) {
   }
   read_devfreq_clock(host, layout.devfreq_folder).store_in(device.values);
   if (!device.values.frequency_hertz) {
-    device.gaps.push_back({"clock", layout.devfreq_folder + "/cur_freq gives no reading"});
+    device.gaps.push_back(
+        {"clock", layout.devfreq_folder + "/cur_freq gives no reading", "", false, "readings_missing"});
   }
 }
 

@@ -66,7 +66,7 @@ std::optional<Gap> LoadMeter::read_duty_cycle(Host& host, const LoadInputs& inpu
     return gap;
   }
   const Sample now{parse_idle(*text), host.now()};
-  if (!now.times.on) return Gap{"load", path + " holds no on-time"};
+  if (!now.times.on) return Gap{"load", path + " holds no on-time", "", false, "readings_missing"};
   previous_ = now;
   quality_ = quality_.value_or(Quality::kMeasured);
   device.values.busy_seconds = static_cast<double>(*now.times.on) / kNanosecondsPerSecond;
@@ -120,12 +120,14 @@ std::optional<Gap> LoadMeter::read_load_file(Host& host, const LoadInputs& input
   const auto percent_by_core = parse_load(*text);
   const auto percent = percent_by_core.find(*inputs.layout.core);
   if (percent == percent_by_core.end()) {
-    return Gap{"load", fmt::format("{} holds no figure for core {}: \"{}\"", path, *inputs.layout.core,
-                                   printable(trim(*text), 80))};
+    return Gap{"load",
+               fmt::format("{} holds no figure for core {}: \"{}\"", path, *inputs.layout.core,
+                           printable(trim(*text), 80)),
+               "", false, "readings_missing"};
   }
   if (percent->second < 0 || percent->second > 100) {
     ++report.dropped["out_of_range"];
-    return Gap{"load", "the driver's figure is not within 0-100%"};
+    return Gap{"load", "the driver's figure is not within 0-100%", "", false, "readings_missing"};
   }
   device.values.utilization_ratio = static_cast<double>(percent->second) / 100;
   if (quality == Quality::kLowerBound) {

@@ -63,6 +63,13 @@ void check_connection(const Facts& facts, Findings& findings) {
          {error.message, error.code == ECONNREFUSED ? "its socket was left behind, as after a crash" : ""},
          "Start it; the journal says why if it stops again. Without systemd, run npud itself.",
          "sudo systemctl start npud || sudo journalctl -u npud -n 20 --no-pager"});
+  } else if (error.code == EAFNOSUPPORT) {
+    findings.add({"daemon_unreachable",
+                  Severity::kError,
+                  "npudctl cannot use this address",
+                  {error.message},
+                  "On the host that is meant, run:",
+                  "env -u NPUD_SOCKET npudctl doctor"});
   } else if (error.kind == ErrorKind::kPermission) {
     findings.add({"daemon_unreachable",
                   Severity::kError,

@@ -168,7 +168,8 @@ std::optional<Finding> finding_for_gap(const json& gap, const json& device, cons
                    Severity::kWarning,
                    "Some of an NPU's figures could not be checked",
                    {evidence},
-                   "To get them, " + gap.value("fix", "ask again later") + ". To see what is missing where:",
+                   "To get them, " + gap.value("fix", "look in the kernel log for trouble with the driver") +
+                       ". To see what is missing where:",
                    facts.npudctl("status")};
   }
   if (id == "debugfs_unmounted") {
