@@ -154,7 +154,7 @@ class SmiCollector : public Collector {
       return true;
     }
     // An older tool's last chip counts as lost only once it has left the bus too.
-    if (latest_.chips.empty()) return false;
+    if (latest_.chips.empty() || latest_.driver_version != table.driver_version) return false;
     const Chip& last = latest_.chips.back();
     const auto is_last = [&](const Chip& chip) { return chip.card == last.card && chip.chip == last.chip; };
     return std::ranges::none_of(table.chips, is_last) &&

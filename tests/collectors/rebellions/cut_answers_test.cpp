@@ -17,7 +17,10 @@ TEST(RebellionsCuts, ATableCutAnywhereLosesNoDie) {
 }
 
 TEST(RebellionsCuts, HalfAnAnswerIsAFailedPollThatNamesTheCut) {
-  testing::CollectorRig rig{registration(), sim::draw_machine("atom-max", {.faults = {"rbln-smi-cut"}})};
+  testing::CollectorRig rig{registration(), sim::draw_machine("atom-max")};
+  sim::add_tool(rig.tree, {}, "/usr/bin/rbln-smi",
+                {{"--json", R"({"devices": [{"device": "rbln0"},)"},
+                 {"", "| NPU | Device |\n+---+\n| 0 | rbln0 |\n+---+\n"}});
   const Report report = rig.poll();
   EXPECT_EQ(report.failure.value().message, "the answer of rbln-smi is cut off");
   EXPECT_EQ(report.devices.at(7).health, (Health{HealthState::kUnknown, report.failure.value().message}));
