@@ -63,6 +63,13 @@ void check_connection(const Facts& facts, Findings& findings) {
          {error.message, error.code == ECONNREFUSED ? "its socket was left behind, as after a crash" : ""},
          "Start it; the journal says why if it stops again. Without systemd, run npud itself.",
          "sudo systemctl start npud || sudo journalctl -u npud -n 20 --no-pager"});
+  } else if (error.code == EAFNOSUPPORT) {
+    findings.add({"daemon_unreachable",
+                  Severity::kError,
+                  "npudctl cannot use this address",
+                  {error.message},
+                  "On the host that is meant, run:",
+                  "env -u NPUD_SOCKET npudctl doctor"});
   } else if (error.kind == ErrorKind::kPermission) {
     findings.add({"daemon_unreachable",
                   Severity::kError,
@@ -75,7 +82,7 @@ void check_connection(const Facts& facts, Findings& findings) {
                   Severity::kError,
                   "npud does not answer",
                   {error.message},
-                  "Check that this is npud's socket. If so, restart it:",
+                  "Check that this is the path of npud's socket. If so, restart it:",
                   "sudo systemctl restart npud"});
   }
 }
