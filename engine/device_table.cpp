@@ -6,6 +6,14 @@
 #include "collectors/model/text.h"
 
 namespace npud {
+namespace {
+
+Health standing_fault(const Health& earlier, const DeviceReading& reading) {
+  if (reading.health.is_fault()) return reading.health;
+  return reading.health.state == HealthState::kOk || reading.rules_out_faults ? Health{} : earlier;
+}
+
+}  // namespace
 
 size_t DeviceTable::update(const Poll& poll, std::vector<DeviceReading> readings) {
   size_t refused = 0;
@@ -29,7 +37,9 @@ size_t DeviceTable::update(const Poll& poll, std::vector<DeviceReading> readings
       chip->identity = reading.identity;
     }
     integrate_busy_time(*chip, poll, reading);
-    chip->sightings[poll.source] = Sighting{std::move(reading), poll.time + poll.lifetime};
+    std::optional<Sighting>& sighting = chip->sightings[poll.source];
+    Health fault = standing_fault(sighting ? sighting->fault : Health{}, reading);
+    sighting = Sighting{std::move(reading), poll.time + poll.lifetime, std::nullopt, std::move(fault)};
   }
 
   for (size_t i = 0; i < chips_.size(); ++i) {
@@ -46,6 +56,35 @@ size_t DeviceTable::update(const Poll& poll, std::vector<DeviceReading> readings
 
 void DeviceTable::forget(size_t source) {
   for (Chip& chip : chips_) chip.sightings.erase(source);
+}
+
+void DeviceTable::restore(const std::vector<KnownDevice>& devices) {
+  for (const KnownDevice& device : devices) {
+    if (chips_.size() >= kLimit || std::ranges::count(chips_, device.name, &Chip::name) > 0) continue;
+    Chip chip{device.name, device.name_is_fallback, device.chip, device.identity};
+    for (const auto& [source, witness] : device.witnesses) {
+      std::optional<Sighting>& sighting = chip.sightings[source];
+      if (!witness.present) continue;
+      sighting = Sighting{
+          {.aliases = witness.aliases}, TimePoint::min(), "npud has only just started", witness.fault};
+    }
+    chips_.push_back(std::move(chip));
+  }
+}
+
+std::vector<KnownDevice> DeviceTable::known() const {
+  std::vector<KnownDevice> devices;
+  for (const Chip& chip : chips_) {
+    if (chip.sightings.empty()) continue;
+    KnownDevice device{chip.name, chip.name_is_fallback, chip.number, chip.identity};
+    for (const auto& [source, sighting] : chip.sightings) {
+      device.witnesses[source] = sighting
+                                     ? KnownDevice::Witness{true, sighting->fault, sighting->reading.aliases}
+                                     : KnownDevice::Witness{false};
+    }
+    devices.push_back(std::move(device));
+  }
+  return devices;
 }
 
 std::vector<DeviceReading> DeviceTable::view(TimePoint now) const {
@@ -135,6 +174,11 @@ DeviceReading DeviceTable::merge(const Chip& chip, TimePoint now) {
     }
     if (reading.present && (sighting->doubt || !fresh)) {
       device.health = {HealthState::kUnknown, sighting->doubt.value_or("its last reading has expired")};
+    }
+    if (device.health.state == HealthState::kUnknown && sighting->fault.is_fault()) {
+      device.health = {sighting->fault.state,
+                       sighting->fault.reason + "; no reading since: " + device.health.reason};
+      device.health_is_remembered = true;
     }
   }
   return device;

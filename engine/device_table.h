@@ -8,11 +8,13 @@
 
 #include "collectors/model/device.h"
 #include "collectors/model/time.h"
+#include "engine/device_survey.h"
 
 namespace npud {
 
 // Every chip seen since the start, merged over the collectors that see it. A chip is known by its
-// bus device and chip number, and keeps its name for as long as the table lives.
+// bus device and chip number, and keeps its name for as long as the table lives. A fault stands until
+// a reading shows that it has ended.
 class DeviceTable {
  public:
   static constexpr size_t kLimit = 4096;
@@ -30,6 +32,10 @@ class DeviceTable {
   // For a collector that was switched off: its chips are hidden, not lost.
   void forget(size_t source);
 
+  // The chips of an earlier run, before the first poll. They have no readings.
+  void restore(const std::vector<KnownDevice>& devices);
+  std::vector<KnownDevice> known() const;
+
   // In natural order of their names.
   std::vector<DeviceReading> view(TimePoint now) const;
   std::set<std::string> names_seen_by(size_t source) const;
@@ -39,6 +45,7 @@ class DeviceTable {
     DeviceReading reading;
     TimePoint expiry;
     std::optional<std::string> doubt;
+    Health fault;  // The last that was read, unless it has ended since.
   };
 
   struct Chip {

@@ -18,13 +18,13 @@ namespace {
 class Poller {
  public:
   Poller(const Registry& registry, size_t index, std::string rootfs, std::shared_ptr<Ledger> ledger,
-         LogWatch& logs, std::shared_ptr<Input> input)
+         LogWatch& logs, std::shared_ptr<Chronicler> chronicler, std::shared_ptr<Input> input)
       : spec_(registry[index]),
         input_(spec_.reads_kernel_log ? nullptr : std::move(input)),
         index_(index),
         rootfs_(std::move(rootfs)),
         ledger_(std::move(ledger)),
-        history_(logs.history()),
+        chronicler_(std::move(chronicler)),
         collector_(registry[index].reads_kernel_log ? logs.make_kernel_collector() : registry[index].make()) {
     for (const CollectorSpec& spec : registry)
       owned_drivers_.insert(spec.drivers.begin(), spec.drivers.end());
@@ -43,14 +43,7 @@ class Poller {
     const auto overrun = input_ ? input_overrun_ : deadline.overrun();
     deadline.finish();
     ledger_->record(index_, std::move(report), Clock::now() - start, overrun);
-    for (const DeviceReading& device : ledger_->take_lost_devices()) {
-      history_->add_event({.timestamp_seconds = unix_seconds_now(),
-                           .vendor = device.identity.vendor,
-                           .kind = EventKind::kDeviceLost,
-                           .device = device.name,
-                           .source = "npud",
-                           .message = "gone from " + device.identity.bus_id});
-    }
+    chronicler_->catch_up();
   }
 
  private:
@@ -83,7 +76,7 @@ class Poller {
   size_t index_;
   std::string rootfs_;
   std::shared_ptr<Ledger> ledger_;
-  std::shared_ptr<History> history_;
+  std::shared_ptr<Chronicler> chronicler_;
   std::unique_ptr<Collector> collector_;
   std::unique_ptr<LinuxHost> host_;
   KeptAttributes attributes_;
@@ -117,9 +110,10 @@ Engine::Engine(const Registry& registry, const Config& config, std::string rootf
       ledger_(std::make_shared<Ledger>(registry)),
       logs_(std::make_unique<LogWatch>(registry, rootfs_, ledger_,
                                        [this] { workers_[*kernel_collector_]->request(); })),
+      chronicler_(std::make_shared<Chronicler>(registry, ledger_, logs_->history())),
       boot_id_(is_replay() ? "" : read_quickly(rootfs_, "/proc/sys/kernel/random/boot_id")) {
   for (size_t i = 0; i < registry.size(); ++i) {
-    auto poller = std::make_shared<Poller>(registry, i, rootfs_, ledger_, *logs_, input_);
+    auto poller = std::make_shared<Poller>(registry, i, rootfs_, ledger_, *logs_, chronicler_, input_);
     if (registry[i].reads_kernel_log) kernel_collector_ = i;
     workers_.push_back(
         std::make_unique<Worker>(registry[i].name, [poller](Deadline& deadline) { poller->poll(deadline); }));
@@ -145,7 +139,11 @@ void Engine::start(HistoryChanges stored) {
     ledger_->merge_most_seen(most_seen);
   }
   if (!is_replay()) {
+    // Without a boot id, nothing tells that the devices are still those of the last run.
+    const bool remembers = !boot_id_.empty() && stored.notes.contains(DeviceMemory::kNote);
+    const std::string devices = remembers ? stored.notes[DeviceMemory::kNote].value_or("") : "";
     logs_->restore(std::move(stored), boot_id_);
+    chronicler_->begin(devices, boot_id_ + " " + rootfs_);
     logs_->follow();
   }
   running_ = true;
@@ -222,6 +220,7 @@ void Engine::reschedule(size_t collector) {
   const CollectorConfig config = ledger_->config(collector);
   const bool repeats = running_ && config.enabled != Enabled::kOff && !ledger_->status(collector).paused;
   workers_[collector]->schedule(repeats ? std::optional(config.interval) : std::nullopt, config.timeout);
+  if (!repeats && collector == kernel_collector_) logs_->note_kernel_pause();
 }
 
 bool Engine::settled() {

@@ -5,6 +5,7 @@
 
 #include "collectors/host/host.h"
 #include "config/config.h"
+#include "engine/chronicler.h"
 #include "engine/input.h"
 #include "engine/ledger.h"
 #include "engine/log_watch.h"
@@ -44,6 +45,7 @@ class Engine {
   // Marks polls that have passed their deadline without returning. snapshot() does so too.
   void notice_overruns();
   Snapshot snapshot();
+  // For any thread.
   RecentSamples recent_samples() const { return ledger_->recent_samples(); }
 
   std::shared_ptr<const ProcessScan> process_scan() const { return ledger_->process_scan(); }
@@ -71,6 +73,7 @@ class Engine {
   std::shared_ptr<Ledger> ledger_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<LogWatch> logs_;
+  std::shared_ptr<Chronicler> chronicler_;
   std::optional<size_t> kernel_collector_;
   std::string boot_id_;
   bool running_ = false;

@@ -21,11 +21,19 @@ json details_json(const Details& details) {
 }
 
 json event_json(const Event& event, const Registry& registry, const Viewer& viewer) {
-  json result{{"id", event.id},
+  // Status tells everyone what polls find.
+  const bool redacted = !viewer.may_see(event.owner) && !event.is_polled();
+  json result{{"id", std::max(event.id, event.latest_id)},
               {"timestamp_seconds", event.timestamp_seconds},
+              {"count", event.count},
+              {"last_timestamp_seconds", event.last_seconds()},
               {"vendor", event.vendor},
               {"kind", name_of(event.kind)},
-              {"redacted", !viewer.may_see(event.owner)}};
+              {"redacted", redacted}};
+  if (event.latest_id > event.id) result["first_id"] = event.id;
+  if (event.ongoing) result["ongoing"] = true;
+  if (event.end_timestamp_seconds && !event.ongoing)
+    result["end_timestamp_seconds"] = *event.end_timestamp_seconds;
   put_text(result, "device", event.device);
   put_text(result, "code", event.code);
   put_text(result, "code_name", event.code_name);
@@ -37,7 +45,7 @@ json event_json(const Event& event, const Registry& registry, const Viewer& view
   if (!event.code.empty() && vendor != registry.end() && vendor->logs.explain) {
     if (const auto explanation = vendor->logs.explain(event.code)) result["meaning"] = explanation->meaning;
   }
-  if (!viewer.may_see(event.owner)) return result;
+  if (redacted) return result;
 
   put_text(result, "message", event.message);
   put_text(result, "path", event.path);

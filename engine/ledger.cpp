@@ -122,8 +122,9 @@ void Ledger::record(size_t collector, Report report, Duration took,
   if (std::exchange(jobs_changed_, false) && jobs_listener_) jobs_listener_();
   if (!account.status.active || account.reads_kernel_log) return;
 
-  const auto devices = devices_.view(poll.time);
-  log_device_changes(devices);
+  auto devices = devices_.view(poll.time);
+  survey_ = begin_survey();
+  log_device_changes(devices, *survey_);
   headcount_.observe(devices);
   for (const DeviceReading& device : devices) {
     if (sampled.contains({device.identity.bus_id, device.chip})) samples_.add(device, poll.time);
@@ -133,6 +134,23 @@ void Ledger::record(size_t collector, Report report, Duration took,
     const size_t listed = list_device_users(devices, loose_use(poll.time), *scan_).size();
     if (listed > kMostListedProcesses) dropped_["processes"] += listed - kMostListedProcesses;
   }
+  std::erase_if(devices, [&](const DeviceReading& device) { return has_gone_to_a_guest(device); });
+  survey_->devices = std::move(devices);
+}
+
+DeviceSurvey Ledger::begin_survey() const {
+  DeviceSurvey survey{.known = devices_.known()};
+  for (const KnownDevice& device : survey.known) {
+    const CollectorStatus& first = accounts_[device.witnesses.begin()->first].status;
+    if (first.paused || !first.polled) survey.unwatched.push_back(device.name);
+  }
+  return survey;
+}
+
+bool Ledger::has_gone_to_a_guest(const DeviceReading& device) const {
+  return !device.present && std::ranges::any_of(accounts_, [&](const Account& account) {
+    return account.census && account.census->passed_to_guests.contains(device.identity.bus_id);
+  });
 }
 
 void Ledger::keep_report(Account& account, Report report, const DeviceTable::Poll& poll) {
@@ -217,9 +235,19 @@ bool Ledger::has_devices() const {
   return !logged_states_.empty();
 }
 
-std::vector<DeviceReading> Ledger::take_lost_devices() {
+std::optional<DeviceSurvey> Ledger::take_survey() {
   const std::lock_guard lock(mutex_);
-  return std::exchange(lost_, {});
+  return std::exchange(survey_, {});
+}
+
+void Ledger::restore_devices(std::vector<KnownDevice> devices) {
+  const std::lock_guard lock(mutex_);
+  for (KnownDevice& device : devices) {
+    std::erase_if(device.witnesses, [&](const auto& seen) { return !accounts_[seen.first].status.enabled; });
+    for (const auto& seen : device.witnesses) accounts_[seen.first].found_hardware = true;
+  }
+  std::erase_if(devices, [](const KnownDevice& device) { return device.witnesses.empty(); });
+  devices_.restore(devices);
 }
 
 Headcount::Counts Ledger::merge_most_seen(const Headcount::Counts& earlier) {
@@ -302,8 +330,10 @@ void Ledger::set_outcome(Account& account, const MaybeError& error) {
   account.status.active = account.found_hardware || error || account.config.enabled == Enabled::kOn;
 }
 
-void Ledger::log_device_changes(const std::vector<DeviceReading>& devices) {
+void Ledger::log_device_changes(const std::vector<DeviceReading>& devices, const DeviceSurvey& survey) {
   for (const DeviceReading& device : devices) {
+    if (!logged_states_.contains(device.name) && std::ranges::count(survey.unwatched, device.name) > 0)
+      continue;
     const std::string state(device.present ? name_of(device.health.state) : "missing");
     std::string& logged = logged_states_[device.name];
     if (logged == state) continue;
@@ -319,10 +349,6 @@ void Ledger::log_device_changes(const std::vector<DeviceReading>& devices) {
     } else if (!logged.empty()) {
       spdlog::info("{} is ok again", name);
     }
-    const auto has_gone_to_a_guest = [&](const Account& account) {
-      return account.census && account.census->passed_to_guests.contains(device.identity.bus_id);
-    };
-    if (!device.present && std::ranges::none_of(accounts_, has_gone_to_a_guest)) lost_.push_back(device);
     logged = state;
   }
 }

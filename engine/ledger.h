@@ -40,7 +40,10 @@ class Ledger {
 
   bool has_first_readings() const;
   bool has_devices() const;
-  std::vector<DeviceReading> take_lost_devices();
+  // The devices as the latest poll left them, if nobody has taken that yet.
+  std::optional<DeviceSurvey> take_survey();
+  // Those of an earlier run in this boot, before the first poll.
+  void restore_devices(std::vector<KnownDevice> devices);
   // Takes in the counts of an earlier run, and gives the present ones.
   Headcount::Counts merge_most_seen(const Headcount::Counts& earlier);
 
@@ -65,7 +68,9 @@ class Ledger {
   };
 
   static void set_outcome(Account& account, const MaybeError& error);
-  void log_device_changes(const std::vector<DeviceReading>& devices);
+  void log_device_changes(const std::vector<DeviceReading>& devices, const DeviceSurvey& survey);
+  DeviceSurvey begin_survey() const;
+  bool has_gone_to_a_guest(const DeviceReading& device) const;
   void keep_report(Account& account, Report report, const DeviceTable::Poll& poll);
   void update_query(const std::vector<DeviceReading>& devices, TimePoint now);
   LooseUse loose_use(TimePoint now) const;
@@ -81,7 +86,7 @@ class Ledger {
   std::function<void()> query_listener_;
   std::function<void()> jobs_listener_;
   bool jobs_changed_ = false;
-  std::vector<DeviceReading> lost_;
+  std::optional<DeviceSurvey> survey_;
   std::map<std::string, std::string> logged_states_;
   std::map<std::string, uint64_t> dropped_;
   bool closed_ = false;

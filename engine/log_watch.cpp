@@ -27,6 +27,8 @@ constexpr Duration kLease = std::chrono::minutes(1);
 constexpr size_t kMostLeasesOfAUser = 16;
 constexpr size_t kMostLeases = 256;
 
+constexpr size_t kOutlinedEvents = 20;
+
 // Until the job has ended, or is past its deadline.
 void run_and_wait(Worker& worker) {
   const auto done = std::make_shared<std::promise<void>>();
@@ -54,6 +56,7 @@ struct LogWatch::Shared {
   ArtifactScanner scanner;          // For the artifacts worker only.
 
   std::atomic<bool> logs_are_dormant = false;
+  std::atomic<bool> kernel_was_paused = false;
 
   struct State {
     std::shared_ptr<const Config> config;
@@ -163,6 +166,7 @@ class LogWatch::KernelCollector : public Collector {
     if (!now.start) return {};
     const Alarm alarm{now.waker, kKernelSlot};
     if (!reader_) reader_.emplace(*shared_->history, shared_->rootfs, *now.start, alarm);
+    if (shared_->kernel_was_paused.exchange(false)) reader_->expect_backlog();
     const MaybeError error = reader_->open();
     const bool has_npu = shared_->ledger->has_devices();
     if (error) return {.failure = has_npu && error->kind != ErrorKind::kNotFound ? error : std::nullopt};
@@ -300,6 +304,10 @@ void LogWatch::scan_artifacts_once() {
   run_and_wait(artifacts_);
 }
 
+void LogWatch::note_kernel_pause() {
+  shared_->kernel_was_paused = true;
+}
+
 bool LogWatch::settled() const {
   const bool busy = logs_.has_request() || artifacts_.has_request();
   const std::lock_guard lock(shared_->mutex);
@@ -313,10 +321,13 @@ std::vector<Artifact> LogWatch::artifacts() const {
 
 void LogWatch::add_to(Snapshot& snapshot) {
   snapshot.logs = shared_->history->totals();
+  snapshot.recent_events = shared_->history->outlines(kOutlinedEvents);
   for (const auto& [reason, count] : snapshot.logs.dropped) snapshot.dropped[reason] += count;
   for (DeviceReading& device : snapshot.devices) {
     for (const HealthHold& hold : snapshot.logs.holds) {
-      if (hold.device == device.name) device.health.worsen(hold.health);
+      if (hold.device != device.name) continue;
+      device.health.worsen(hold.health);
+      if (device.health.state == hold.health.state) device.health_is_remembered = false;
     }
   }
   const std::array blocked{logs_.overrun().has_value(), artifacts_.overrun().has_value()};

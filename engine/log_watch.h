@@ -35,6 +35,9 @@ class LogWatch {
   void read_logs_once();
   void scan_artifacts_once();
 
+  // What the kernel writes from now until its collector polls again is a backlog.
+  void note_kernel_pause();
+
   bool settled() const;
   void add_to(Snapshot& snapshot);
   std::vector<Artifact> artifacts() const;

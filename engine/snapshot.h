@@ -57,6 +57,7 @@ struct Snapshot {
   std::vector<CollectorStatus> collectors;
   std::vector<CollectorStatus> tasks;  // Reading logs, finding artifacts, and the like.
   LogTotals logs;
+  std::vector<EventOutline> recent_events;  // Newest first.
   size_t followed_logs = 0;
   std::set<std::string> watched_vendors;  // Named as the format of a configured log.
   std::vector<UnreadOutput> unread_outputs;

@@ -24,6 +24,7 @@ struct Health {
 
   // Keeps the graver of the two: failed, then degraded, then unknown, then ok.
   void worsen(const Health& other);
+  bool is_fault() const { return state == HealthState::kDegraded || state == HealthState::kFailed; }
   bool operator==(const Health&) const = default;
 };
 
@@ -51,6 +52,7 @@ struct Identity {
   std::string uuid;
 
   void fill_from(const Identity& other);
+  bool operator==(const Identity&) const = default;
 };
 
 struct Measurements {
@@ -173,6 +175,10 @@ struct DeviceReading {
   int chip = 0;         // Tells apart chips that share a bus device.
   bool present = true;  // The engine clears it for a chip that a successful poll no longer finds.
   Health health;
+  // With unknown health: the source that reports faults did answer, and has none. An earlier one has ended.
+  bool rules_out_faults = false;
+  // Set by the engine: there is no current reading, and the fault is that of the last one.
+  bool health_is_remembered = false;
   Quality quality = Quality::kMeasured;
   int core_count = 0;  // Where there is a load for each core, known or not.
   Measurements values;

@@ -22,11 +22,15 @@ enum class EventKind {
   kCompileFailure,
   kRuntimeError,
   kDeviceFailure,
-  kDeviceLost
+  kDeviceLost,
+  kDeviceDegraded,
+  kHealthUnknown,
+  kPcieError
 };
 inline constexpr auto kEventKindNames = std::to_array<std::string_view>(
     {"job_timeout", "job_abort", "hang", "reset", "core_fault", "memory_error", "out_of_memory", "throttle",
-     "compile_failure", "runtime_error", "device_failure", "device_lost"});
+     "compile_failure", "runtime_error", "device_failure", "device_lost", "device_degraded", "health_unknown",
+     "pcie_error"});
 
 inline std::string_view name_of(EventKind kind) {
   return kEventKindNames.at(static_cast<size_t>(kind));
@@ -35,10 +39,13 @@ inline std::string_view name_of(EventKind kind) {
 // Facts beyond the common ones, under snake_case keys: "stream", "kernel", "fix".
 using Details = std::map<std::string, std::string>;
 
-// One failure, however many lines it wrote.
+// The source of what npud found by polling.
+inline constexpr std::string_view kPolledSource = "npud";
+
+// One failure, however many lines it wrote, and its repeats.
 struct Event {
   int64_t id = 0;
-  double timestamp_seconds = 0;
+  double timestamp_seconds = 0;  // Of the first occurrence.
   std::string vendor;
   EventKind kind = EventKind::kRuntimeError;
   std::string device;
@@ -48,6 +55,11 @@ struct Event {
   std::string command;
   std::string source;
   std::optional<uint32_t> owner;  // Empty for what the kernel or npud itself reported.
+  int64_t count = 1;
+  int64_t latest_id = 0;  // What clients see. A repeat renews it, so that those who follow hear of that.
+  double last_timestamp_seconds = 0;
+  std::optional<double> end_timestamp_seconds;  // Where the end was seen.
+  bool ongoing = false;                         // Polls still find it.
 
   // The rest is for the owner and for operators only.
   std::string message;
@@ -56,6 +68,13 @@ struct Event {
   Details details;
   std::vector<std::string> files;  // The debug files that belong to it.
   std::string files_note;          // Or why there are none.
+
+  bool is_polled() const { return !owner && source == kPolledSource; }
+  double last_seconds() const { return count > 1 ? last_timestamp_seconds : timestamp_seconds; }
+  // Whether it happened, recurred or lasted at that time or later.
+  bool reaches(double seconds) const {
+    return ongoing || last_seconds() >= seconds || end_timestamp_seconds >= seconds;
+  }
 };
 
 // What `npudctl explain` says of an error code.

@@ -83,7 +83,7 @@ inline constexpr auto kCatalogue = [] {
   {"npu_log_lines_total", kCounter, "vendor component level",
    "Log lines, by level: trace, debug, info, warning, error, critical."},
   {"npu_events_total", kCounter, "vendor kind device",
-   "Failures, each counted once. The device is empty where unknown."},
+   "Failures and changes of health, each counted once, also where repeats share an event. The device is empty where unknown."},
   {"npu_error_codes_total", kCounter, "vendor code name", "Vendors' error codes, once for each failure."},
   {"npu_profiled_run_duration_seconds", kHistogram, "vendor source",
    "Runs in profile logs. Profiling slows a run, so this is not production latency."},

@@ -77,6 +77,19 @@ void add_devfreq(Families& out, const DevfreqReading& node) {
   }
 }
 
+bool can_happen(EventKind kind, bool has_logs, bool on_device) {
+  switch (kind) {
+    case EventKind::kHealthUnknown: return true;
+    case EventKind::kDeviceLost:
+    case EventKind::kDeviceDegraded:
+    case EventKind::kPcieError: return on_device;
+    case EventKind::kDeviceFailure:
+    case EventKind::kMemoryError:
+    case EventKind::kThrottle: return on_device || has_logs;
+    default: return has_logs;
+  }
+}
+
 // Series exist at 0 beforehand, since increase() cannot see a counter's first value.
 void add_events(Families& out, const Snapshot& snapshot) {
   std::set<std::pair<std::string, std::string>> subjects;
@@ -88,9 +101,9 @@ void add_events(Families& out, const Snapshot& snapshot) {
   for (const auto& [vendor, device] : subjects) {
     const auto spec = std::ranges::find(builtin_collectors(), vendor, &CollectorSpec::name);
     const bool has_logs = spec != builtin_collectors().end() && spec->logs.read_line != nullptr;
-    for (const std::string_view kind : kEventKindNames) {
-      const bool can_happen = kind == name_of(EventKind::kDeviceLost) ? !device.empty() : has_logs;
-      if (can_happen) events.try_emplace({vendor, std::string(kind), device});
+    for (size_t kind = 0; kind < kEventKindNames.size(); ++kind) {
+      if (can_happen(static_cast<EventKind>(kind), has_logs, !device.empty()))
+        events.try_emplace({vendor, std::string(kEventKindNames.at(kind)), device});
     }
   }
   for (const auto& [labels, count] : events)

@@ -42,6 +42,10 @@ std::optional<KernelRecord> parse_kernel_record(std::string_view line) {
                       unescape_kernel_text(line.substr(end + 1))};
 }
 
+double KernelDating::age_seconds(const KernelRecord& record, TimePoint now) const {
+  return is_live_ ? 0 : std::max(to_seconds(now.time_since_epoch()) - record.seconds, 0.0);
+}
+
 KernelReader::KernelReader(History& history, const std::string& rootfs, Start start, Alarm alarm)
     : history_(history),
       path_(rootfs + "/dev/kmsg"),
@@ -87,6 +91,7 @@ MaybeError KernelReader::open() {
     return error;
   }
   offset_ = 0;
+  dating_.expect_backlog();
   backlog_end_ = named.st_size;
   if (!is_device_) {
     inotify_.reset(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC));
@@ -126,14 +131,14 @@ bool KernelReader::read_portion() {
   bool more = false;
   const std::string text = take_text(more);
   const int64_t before = last_sequence_;
-  const double uptime = to_seconds(Clock::now().time_since_epoch());
+  const TimePoint now = Clock::now();
   History::Batch batch(history_, stream_);
   for (const std::string_view line : split_lines(text)) {
     const auto record = parse_kernel_record(line);
     const bool in_backlog = is_device_ || offset_ + (line.data() - text.data()) < backlog_end_;
     if (!record || (in_backlog && record->sequence <= last_sequence_ && last_sequence_ == before)) continue;
     last_sequence_ = record->sequence;
-    const double written = unix_seconds_now() - (is_device_ ? std::max(uptime - record->seconds, 0.0) : 0);
+    const double written = unix_seconds_now() - (is_device_ ? dating_.age_seconds(*record, now) : 0);
     const bool too_old = skips_backlog_ && (is_device_ ? written < start_.first_start_seconds : in_backlog);
     // Other facilities are programs writing to the device, and only the kernel may move health.
     if (too_old || record->facility != 0) continue;
@@ -141,7 +146,10 @@ bool KernelReader::read_portion() {
     batch.add_kernel_line(record->text, record->sequence, record->seconds);
   }
   offset_ += static_cast<int64_t>(text.size());
-  if (!more) skips_backlog_ = false;  // What follows is new, whatever the clock says.
+  if (!more) {  // What follows is new, whatever the clocks say.
+    skips_backlog_ = false;
+    dating_.note_read_empty();
+  }
   if (last_sequence_ != before || !std::exchange(position_stored_, true))
     batch.set_position(position(), "kernel");
   return more;

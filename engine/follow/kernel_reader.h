@@ -16,6 +16,18 @@ struct KernelRecord {
 
 std::optional<KernelRecord> parse_kernel_record(std::string_view line);
 
+// Dates records. Their stamps come from the scheduler's clock, which can be hours off the monotonic
+// one, so they serve only for a backlog. Once that is read, a record is as old as its arrival.
+class KernelDating {
+ public:
+  double age_seconds(const KernelRecord& record, TimePoint now) const;
+  void note_read_empty() { is_live_ = true; }
+  void expect_backlog() { is_live_ = false; }
+
+ private:
+  bool is_live_ = false;
+};
+
 // Follows /dev/kmsg, or a regular file of its records. Its position is a boot and a sequence number.
 class KernelReader {
  public:
@@ -31,6 +43,7 @@ class KernelReader {
   MaybeError open();
   // Says whether there is more.
   bool read_portion();
+  void expect_backlog() { dating_.expect_backlog(); }
 
  private:
   // Whole lines, as many as are there, within a limit.
@@ -42,6 +55,7 @@ class KernelReader {
   Start start_;
   Alarm alarm_;
   LogStream stream_;
+  KernelDating dating_;
   FileDescriptor source_;
   FileDescriptor inotify_;
   bool is_device_ = false;

@@ -10,9 +10,25 @@ namespace {
 constexpr const char* kHoldsNote = "health";
 constexpr Duration kDeviceIndexLifetime = std::chrono::milliseconds(20);
 
+void fill_in(Event& event, Event& news) {
+  if (event.kind == EventKind::kRuntimeError && news.kind != event.kind) {
+    event.kind = news.kind;
+    event.message = news.message;
+  }
+  if (event.code.empty() && !news.code.empty()) {
+    event.code = news.code;
+    event.code_name = news.code_name;
+  }
+  if (event.device.empty()) event.device = news.device;
+  if (event.pid == 0) event.pid = news.pid;
+  if (event.command.empty() && event.pid == news.pid) event.command = news.command;
+  if (event.details.size() < 32) event.details.merge(news.details);
+}
+
 }  // namespace
 
-History::History(const Registry& registry) : profiles_(registry, totals_.dropped) {
+History::History(const Registry& registry, double repeat_seconds)
+    : log_(repeat_seconds), profiles_(registry, totals_.dropped) {
   for (const CollectorSpec& spec : registry) {
     if (spec.logs.read_line != nullptr || spec.logs.read_kernel_line != nullptr) vendors_.push_back(&spec);
   }
@@ -36,28 +52,30 @@ const DeviceIndex& History::device_index() {
   return index_;
 }
 
-void History::insert(EventRecord record) {
-  if (auto evicted = log_.evict_if_full()) {
-    if (!evicted->counted) count(*evicted);
-    changed_events_.insert(evicted->event.id);
-    // Ids that were never stored need no deletion, and must not pile up where nothing is stored.
-    if (changed_events_.size() > 4 * EventLog::kLimit) changed_events_.erase(evicted->event.id);
-    ++totals_.dropped["events"];
-  }
+int64_t History::insert(EventRecord record) {
   EventRecord& added = log_.add(std::move(record));
+  const int64_t id = added.event.id;
+  if (!added.event.owner && !added.event.is_polled()) take_over_polled(added);
   if (added.event.kind == EventKind::kRuntimeError && !added.keys.empty()) {
     settling_[added.event.id] = Clock::now() + kSettleTime;
-  } else {
+  } else if (!added.counted) {
     count(added);
   }
-  changed_events_.insert(added.event.id);
+  drop_surplus();
   note_change(Pending::kUrgent);
   if (event_listener_) event_listener_();
+  return id;
+}
+
+void History::drop_surplus() {
+  while (auto surplus = log_.take_surplus()) {
+    if (!surplus->counted) count(*surplus);
+    if (!surplus->is_repeat()) ++totals_.dropped["events"];
+  }
 }
 
 void History::amend(EventRecord& record, EventRecord line) {
   Event& event = record.event;
-  Event& news = line.event;
   log_.add_keys(record, line);
   record.sides.merge(line.sides);
   record.last_read_seconds = line.last_read_seconds;
@@ -65,24 +83,14 @@ void History::amend(EventRecord& record, EventRecord line) {
   if (record.writer.origin_pid == 0) record.writer.origin_pid = line.writer.origin_pid;
   record.writer.in_container |= line.writer.in_container;
 
-  if (event.kind == EventKind::kRuntimeError && news.kind != event.kind) {
-    event.kind = news.kind;
-    event.message = news.message;
-  }
-  if (event.code.empty() && !news.code.empty()) {
-    event.code = news.code;
-    event.code_name = news.code_name;
-    if (record.counted) count_code(event);
-  }
-  if (event.device.empty()) event.device = news.device;
-  if (event.pid == 0) event.pid = news.pid;
-  if (event.command.empty() && event.pid == news.pid) event.command = news.command;
+  const bool gains_code = event.code.empty() && !line.event.code.empty();
   const size_t known_details = event.details.size();
-  if (known_details < 32) event.details.merge(news.details);
+  log_.amend(record, [&] { fill_in(event, line.event); });
+  if (gains_code && record.counted) count_code(event);
   if (!record.counted && event.kind != EventKind::kRuntimeError) count(record);
-  changed_events_.insert(event.id);
   note_change(Pending::kUrgent);
   if (event_listener_ && event.details.size() != known_details) event_listener_();
+  drop_surplus();
 }
 
 void History::count(EventRecord& record) {
@@ -138,7 +146,7 @@ void History::set_related_files(int64_t id, const RelatedFiles& related) {
     return;
   record->event.files = related.files;
   record->event.files_note = related.note;
-  changed_events_.insert(id);
+  log_.mark_changed(id);
   note_change(Pending::kUrgent);
 }
 
@@ -154,6 +162,10 @@ std::map<std::string, std::string> History::notes() const {
 
 void History::set_note(const std::string& name, std::optional<std::string> value) {
   const std::lock_guard lock(mutex_);
+  put_note(name, std::move(value));
+}
+
+void History::put_note(const std::string& name, std::optional<std::string> value) {
   const auto known = notes_.find(name);
   if (known == notes_.end() ? !value : value == known->second) return;
   if (value) {
@@ -170,7 +182,17 @@ void History::restore(HistoryChanges stored, const std::string& boot_id) {
   boot_id_ = boot_id;
   for (auto& [id, record] : stored.events) {
     record->counted = true;  // Counters start anew with each process.
-    log_.add(std::move(*record));
+    log_.restore(std::move(*record));
+  }
+  for (const auto& entry : stored.events) {
+    EventRecord* record = log_.find(entry.first);
+    if (record == nullptr || record->spell.empty()) continue;
+    if (is_of_this_boot(*record)) {
+      spells_[record->spell] = entry.first;
+    } else {
+      log_.end(*record, std::nullopt);  // The reboot ended it, at a time that nobody saw.
+      note_change(Pending::kUrgent);
+    }
   }
   for (auto& [name, value] : stored.notes) notes_[name] = std::move(*value);
   if (notes_.contains(kHoldsNote)) totals_.holds = decode_holds(notes_[kHoldsNote], boot_id);
@@ -199,7 +221,7 @@ bool History::has_urgent_changes() const {
 HistoryChanges History::take_changes() {
   const std::lock_guard lock(mutex_);
   HistoryChanges changes;
-  for (const int64_t id : std::exchange(changed_events_, {})) {
+  for (const int64_t id : log_.take_changed()) {
     const EventRecord* record = log_.find(id);
     changes.events[id] = record == nullptr ? std::nullopt : std::optional(*record);
   }
@@ -212,21 +234,21 @@ HistoryChanges History::take_changes() {
 
 void History::return_changes(const HistoryChanges& changes) {
   const std::lock_guard lock(mutex_);
-  for (const auto& entry : changes.events) changed_events_.insert(entry.first);
+  for (const auto& entry : changes.events) log_.mark_changed(entry.first);
   for (const auto& entry : changes.notes) changed_notes_.insert(entry.first);
   note_change(Pending::kPositions);
 }
 
 void History::mark_all_changed() {
   const std::lock_guard lock(mutex_);
-  for (const auto& entry : log_.records()) changed_events_.insert(entry.first);
+  log_.mark_all_changed();
   for (const auto& entry : notes_) changed_notes_.insert(entry.first);
   note_change(Pending::kUrgent);
 }
 
 int64_t History::last_event_id() const {
   const std::lock_guard lock(mutex_);
-  return log_.records().empty() ? 0 : log_.records().rbegin()->first;
+  return log_.latest_id();
 }
 
 LogTotals History::totals() {
@@ -245,11 +267,44 @@ LogTotals History::totals() {
 std::vector<Event> History::events(const std::function<bool(const Event&)>& filter, size_t limit) {
   const std::lock_guard lock(mutex_);
   std::vector<Event> found;
-  for (auto entry = log_.records().rbegin(); entry != log_.records().rend() && found.size() < limit;
-       ++entry) {
-    if (filter(entry->second.event)) found.push_back(entry->second.event);
-  }
+  log_.visit_newest_first([&](const Event& event) {
+    if (found.size() < limit && filter(event)) found.push_back(event);
+    return found.size() < limit;
+  });
   std::ranges::reverse(found);
+  return found;
+}
+
+std::vector<int64_t> History::event_ids(const std::function<bool(const Event&)>& filter, size_t limit) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<int64_t> ids;
+  log_.visit_newest_first([&](const Event& event) {
+    if (ids.size() < limit && filter(event)) ids.push_back(event.id);
+    return ids.size() < limit;
+  });
+  return {ids.rbegin(), ids.rend()};
+}
+
+std::vector<Event> History::events_with(std::span<const int64_t> ids) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Event> found;
+  for (const int64_t id : ids) {
+    const EventRecord* record = log_.find(id);
+    if (record != nullptr && !record->is_repeat()) found.push_back(record->event);
+  }
+  return found;
+}
+
+std::vector<EventOutline> History::outlines(size_t limit) const {
+  const std::lock_guard lock(mutex_);
+  std::vector<EventOutline> found;
+  log_.visit_newest_first([&](const Event& event) {
+    if (found.size() == limit) return false;
+    found.push_back({event.vendor, event.kind, event.device, event.code, event.code_name, event.count,
+                     event.timestamp_seconds, event.last_seconds(), event.end_timestamp_seconds,
+                     event.ongoing});
+    return true;
+  });
   return found;
 }
 

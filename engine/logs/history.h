@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <span>
 
 #include "collectors/model/artifact.h"
 #include "collectors/model/collector_spec.h"
@@ -28,6 +29,28 @@ struct HealthHold {
   TimePoint until;
 };
 
+// What polls say of the devices at one moment.
+struct PollFindings {
+  std::vector<Event> conditions;  // Each lasts for as long as further findings have it too.
+  std::vector<Event> incidents;
+  std::function<bool(const Event&)> cannot_tell;  // Whether a condition that is not listed may still last.
+  std::map<std::string, std::string> notes;       // To be stored in one step with the events.
+};
+
+// An event without log text, paths or process.
+struct EventOutline {
+  std::string vendor;
+  EventKind kind = EventKind::kRuntimeError;
+  std::string device;
+  std::string code;
+  std::string code_name;
+  int64_t count = 1;
+  double timestamp_seconds = 0;
+  double last_timestamp_seconds = 0;
+  std::optional<double> end_timestamp_seconds;
+  bool ongoing = false;
+};
+
 struct LogTotals {
   std::vector<LabelledCount> lines;
   std::vector<LabelledCount> codes;
@@ -37,14 +60,14 @@ struct LogTotals {
   ProfileBoard::SeriesMap profiles;
 };
 
-// What the logs have said, shared between their readers. A log's position changes in one step with
-// the events that its lines gave, so changes taken at any moment are consistent.
+// What the logs and the polls have said, shared between their readers. A log's position changes in one step
+// with the events that its lines gave, so changes taken at any moment are consistent.
 class History {
  public:
   // A vague fault is counted only after this much quiet, as its next lines may tell its kind.
   static constexpr Duration kSettleTime = std::chrono::milliseconds(100);
 
-  explicit History(const Registry& registry);
+  explicit History(const Registry& registry, double repeat_seconds = EventLog::kRepeatSeconds);
 
   // Lines of one log, under one hold of the lock.
   class Batch : private LogSink {
@@ -88,8 +111,8 @@ class History {
   // Called, with the lock held, when an event is added or gains details.
   void on_event(std::function<void()> listener);
 
-  // For what npud saw itself.
   void add_event(Event event);
+  void add_findings(const PollFindings& findings);
   void set_related_files(int64_t id, const RelatedFiles& related);
   void count_dropped(const std::string& reason);
   // Counts the events that were waiting for further lines.
@@ -116,18 +139,32 @@ class History {
   int64_t last_event_id() const;
   // The newest `limit` that pass the filter, oldest first.
   std::vector<Event> events(const std::function<bool(const Event&)>& filter, size_t limit);
+  // The same, for one who takes them a few at a time with events_with(). Some may be gone by then.
+  std::vector<int64_t> event_ids(const std::function<bool(const Event&)>& filter, size_t limit) const;
+  std::vector<Event> events_with(std::span<const int64_t> ids);
+  // Newest first.
+  std::vector<EventOutline> outlines(size_t limit) const;
 
  private:
   enum class Pending { kNothing, kPositions, kUrgent };
 
   const DeviceIndex& device_index();
-  void insert(EventRecord record);
+  int64_t insert(EventRecord record);
+  void drop_surplus();
   void amend(EventRecord& record, EventRecord line);
   void count(EventRecord& record);
   void count_code(const Event& event);
   void settle(TimePoint now);
   void set_holds(std::vector<HealthHold> holds);
+  void put_note(const std::string& name, std::optional<std::string> value);
   void note_change(Pending pending);
+
+  void add_polled(Event event, const std::string& spell);
+  void update_reason(EventRecord& record, const std::string& message);
+  void take_over_polled(EventRecord& logged);
+  void join_accounts(const EventRecord& polled, EventRecord& logged);
+  bool is_same_fault(const EventRecord& polled, const EventRecord& logged) const;
+  bool is_of_this_boot(const EventRecord& record) const;
 
   std::vector<const CollectorSpec*> vendors_;
   mutable std::mutex mutex_;
@@ -138,6 +175,7 @@ class History {
 
   EventLog log_;
   std::map<int64_t, TimePoint> settling_;
+  std::map<std::string, int64_t> spells_;  // The conditions that last, and the record of each.
   LogCounters counters_;
   LogTotals totals_;
   ProfileBoard profiles_;
@@ -145,7 +183,6 @@ class History {
 
   std::map<std::string, std::string> notes_;
   std::set<std::string> changed_notes_;
-  std::set<int64_t> changed_events_;
   Pending pending_ = Pending::kNothing;
   std::function<void()> change_listener_;
 };

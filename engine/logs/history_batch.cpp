@@ -154,6 +154,10 @@ void History::Batch::recovered(const std::string& device, EventKind kind) {
   if (std::erase_if(holds, [&](const HealthHold& hold) { return hold.device == name && hold.kind == kind; }) >
       0) {
     history_.set_holds(std::move(holds));
+    // Where polls see the fault too, they tell its end.
+    EventRecord* record = history_.log_.find_latest(name, kind, false);
+    if (record != nullptr && record->spell.empty() && !record->event.end_timestamp_seconds)
+      history_.log_.end(*record, unix_now_ - age_seconds_);
   }
 }
 

@@ -27,6 +27,19 @@ void read_field(const json& stored, const char* key, Value& value) {
   value = stored.value(key, value);
 }
 
+void read_field(const json& stored, const char* key, std::optional<double>& value) {
+  if (stored.contains(key)) value = stored.at(key).get<double>();
+}
+
+template <typename Value>
+void write_field(json& stored, const char* key, const Value& value) {
+  stored[key] = value;
+}
+
+void write_field(json& stored, const char* key, const std::optional<double>& value) {
+  if (value) stored[key] = *value;
+}
+
 // One list of fields serves both directions.
 template <typename Record, typename Visit>
 void visit_event_fields(Record& record, Visit visit) {
@@ -53,6 +66,18 @@ void visit_event_fields(Record& record, Visit visit) {
   visit("origin_pid", record.writer.origin_pid);
   visit("in_container", record.writer.in_container);
   visit("last_read_seconds", record.last_read_seconds);
+  visit("count", event.count);
+  visit("latest_id", event.latest_id);
+  visit("last_timestamp_seconds", event.last_timestamp_seconds);
+  visit("end_timestamp_seconds", event.end_timestamp_seconds);
+  visit("ongoing", event.ongoing);
+  visit("spell", record.spell);
+  visit("repeat_of", record.fold.into);
+  if (!record.is_repeat()) return;
+  visit("given_id", record.fold.given_id);
+  visit("earlier_id", record.fold.earlier_id);
+  visit("earlier_last_seconds", record.fold.earlier_last_seconds);
+  visit("earlier_end_seconds", record.fold.earlier_end_seconds);
 }
 
 }  // namespace
@@ -81,7 +106,7 @@ std::optional<int64_t> count_in(const json& stored, const std::string& key) {
 std::string encode_event(const EventRecord& record) {
   json document{{"kind", name_of(record.event.kind)}};
   if (record.event.owner) document["owner"] = *record.event.owner;
-  visit_event_fields(record, [&](const char* key, const auto& value) { document[key] = value; });
+  visit_event_fields(record, [&](const char* key, const auto& value) { write_field(document, key, value); });
   return compact(document);
 }
 
@@ -90,7 +115,7 @@ std::optional<EventRecord> decode_event(const std::string& text) try {
   EventRecord record;
   record.event.kind = named(kEventKindNames, document.at("kind"), EventKind::kRuntimeError);
   // Without its owner it would pass for the kernel's, and later ids are counted on from its own.
-  for (const char* key : {"owner", "id"}) {
+  for (const char* key : {"owner", "id", "latest_id", "count"}) {
     if (document.contains(key) && !count_in(document, key)) return std::nullopt;
   }
   if (document.contains("owner")) record.event.owner = document["owner"].get<uint32_t>();

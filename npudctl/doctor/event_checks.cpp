@@ -1,20 +1,26 @@
 #include <fmt/core.h>
 
 #include "collectors/model/text.h"
+#include "collectors/model/time.h"
 #include "npudctl/doctor/checks.h"
+#include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/units.h"
 
 namespace npud::doctor {
 namespace {
 
-constexpr size_t kRepeatedResets = 3;
+constexpr int64_t kRepeatedResets = 3;
 constexpr size_t kResetsAsEvidence = 5;
 
 std::string reset_text(const json& event) {
   std::string holder = event.value("/details/held_by"_json_pointer, "");
   if (event.contains("pid"))
     holder = fmt::format("{} (pid {})", event.value("command", "a process"), event.value("pid", 0));
-  return "reset at " + format_local_time(event.value("timestamp_seconds", 0.0)) +
+  const std::string repeats = event_count(event) == 1
+                                  ? ""
+                                  : fmt::format(" and {} more by {}", event_count(event) - 1,
+                                                format_local_time(event_last_seconds(event)));
+  return "reset at " + format_local_time(event.value("timestamp_seconds", 0.0)) + repeats +
          (holder.empty() ? "" : ", held by " + holder);
 }
 
@@ -30,14 +36,21 @@ std::string present_holders(const std::string& device, const Facts& facts) {
 void check_resets(const json& device, const Facts& facts, Findings& findings) {
   const std::string name = device.value("name", "");
   std::vector<std::string> evidence;
+  int64_t resets = 0;
+  double first = unix_seconds_now();
   for (const json& event : facts.events) {
     // Any user can write a reset into a file, so only the kernel's count.
     if (event.value("kind", "") == "reset" && event.value("device", "") == name &&
-        !event.contains("owner_uid"))
+        !event.contains("owner_uid")) {
       evidence.push_back(reset_text(event));
+      resets += event_count(event);
+      first = std::min(first, event.value("timestamp_seconds", first));
+    }
   }
-  std::string how_often = fmt::format("{} times in the last day", evidence.size());
-  if (evidence.size() < kRepeatedResets) {
+  std::string how_often = fmt::format("{} times in the last day", resets);
+  if (unix_seconds_now() - first > 24 * 3600)  // Repeats that reach into the day can have begun before it.
+    how_often = fmt::format("{} times since {}", resets, format_local_time(first));
+  if (resets < kRepeatedResets) {
     // A counter can include routine resets, such as one after each job, so it serves only where no log does.
     const double counted = figure_at(device, "resets").value_or(0);
     if (spec_of_device(device).logs.read_kernel_line || counted < double{kRepeatedResets}) return;
@@ -59,12 +72,13 @@ void check_resets(const json& device, const Facts& facts, Findings& findings) {
 }
 
 void summarise_failures(const Facts& facts, Findings& findings) {
-  std::map<std::string, std::pair<size_t, double>> groups;  // Count and latest time.
+  std::map<std::string, std::pair<int64_t, double>> groups;  // Count and latest time.
   for (const json& event : facts.events) {
+    if (event.value("kind", "") == "health_unknown") continue;  // A lost reading is no failure.
     auto& [count, latest] =
         groups[event.value("device", event.value("vendor", "")) + " " + event.value("kind", "")];
-    ++count;
-    latest = std::max(latest, event.value("timestamp_seconds", 0.0));
+    count += event_count(event);
+    latest = std::max(latest, event_last_seconds(event));
   }
   for (const auto& [what, group] : groups) {
     findings.add(

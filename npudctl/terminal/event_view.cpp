@@ -28,7 +28,41 @@ std::string age_text(double timestamp_seconds) {
   return age < 172800 ? format_rounded(age, "h", 3600) : format_rounded(age, "d", 86400);
 }
 
+// With its date only if that is not the day of `earlier`.
+std::string time_after(double earlier, double seconds) {
+  const std::string text = format_local_time(seconds);
+  const bool same_day = text.size() > 11 && text.starts_with(format_local_time(earlier).substr(0, 11));
+  return same_day ? text.substr(11) : text;
+}
+
+// "3 times, the last at 10:04:12; ended at 10:09:30"
+std::string course_text(const json& event) {
+  const double first = event.value("timestamp_seconds", 0.0);
+  std::vector<std::string> parts;
+  if (event_count(event) > 1) {
+    parts.push_back(fmt::format("{} times, the last at {}", event_count(event),
+                                time_after(first, event_last_seconds(event))));
+  }
+  if (event.value("ongoing", false)) parts.emplace_back("still going on");
+  if (const Figure end = figure_at(event, "end_timestamp_seconds"))
+    parts.push_back("ended at " + time_after(first, *end));
+  return join(parts, "; ");
+}
+
 }  // namespace
+
+int64_t event_count(const json& event) {
+  return event.value("count", int64_t{1});
+}
+
+double event_last_seconds(const json& event) {
+  return event.value("last_timestamp_seconds", event.value("timestamp_seconds", 0.0));
+}
+
+std::string event_kind(const json& event) {
+  return event.value("kind", "") + (event_count(event) > 1 ? fmt::format(" x{}", event_count(event)) : "") +
+         (event.contains("end_timestamp_seconds") ? " (ended)" : "");
+}
 
 std::string event_subject(const json& event) {
   return event.value("device", event.value("vendor", ""));
@@ -50,6 +84,7 @@ std::string render_event(const json& event, const Terminal& terminal) {
                                  terminal.paint(printable(event.value("kind", "")), Style::kBad),
                                  printable(event_process(event)));
   const auto add = [&](const std::string& line) { text += wrap(line, terminal.columns, kIndent); };
+  if (const std::string course = course_text(event); !course.empty()) add(course);
   if (event.contains("code"))
     add("code " + event_code(event) + (event.contains("meaning") ? ": " + event.value("meaning", "") : ""));
   if (event.value("redacted", false)) add("(the text is for its owner, root and the npud group)");
@@ -72,9 +107,9 @@ std::string render_event_table(const json& events, const Terminal& terminal) {
   Table table{
       {{"RECENT EVENTS"}, {"DEVICE", false, 10}, {"KIND"}, {"CODE", false, 10}, {"SOURCE", false, 10}}};
   for (const json& event : events) {
-    table.rows.push_back({{format_local_time(event.value("timestamp_seconds", 0.0)).substr(5)},
+    table.rows.push_back({{format_local_time(event_last_seconds(event)).substr(5)},
                           {event_subject(event)},
-                          {event.value("kind", ""), Style::kBad},
+                          {event_kind(event), Style::kBad},
                           {event_code(event)},
                           {event_process(event)}});
   }

@@ -13,7 +13,7 @@ using nlohmann::json;
 
 // The time for today's, and the date too for older ones.
 std::string event_time(const json& event) {
-  const std::string time = format_local_time(event.value("timestamp_seconds", 0.0));
+  const std::string time = format_local_time(event_last_seconds(event));
   if (time.size() < 19) return "";
   return time.starts_with(format_local_time(unix_seconds_now()).substr(0, 10)) ? time.substr(11)
                                                                                : time.substr(5, 11);
@@ -33,7 +33,7 @@ void draw_event_list(Canvas& canvas, Area area, const json& events, std::string 
   for (const json& event : events) {
     grid.rows.push_back({{event_time(event)},
                          {event_subject(event)},
-                         {event.value("kind", ""), Ink::kBad},
+                         {event_kind(event), Ink::kBad},
                          {event_process(event)},
                          {event_detail(event)}});
   }

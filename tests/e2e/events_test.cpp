@@ -67,7 +67,8 @@ TEST(Events, ADaemonKilledAtRandomMomentsHasEachOnce) {
     EXPECT_EQ(event.value("code", ""), "-1") << event;
   }
   EXPECT_EQ(messages.size(), kFaults);
-  EXPECT_EQ(events.size(), kFaults + (kFaults / 10));
+  EXPECT_EQ(events.size(), kFaults + 1);
+  EXPECT_EQ(occurrences_in(events), kFaults + (kFaults / 10));
 }
 
 TEST(Events, OnlyTheKernelMovesHealthAndABootsLinesCountOnce) {
@@ -125,6 +126,23 @@ TEST(Events, TheCommandFiltersAndFollows) {
   EXPECT_EQ(rig.npudctl({"events", "--since", "2999-01-01"}).out, "No events.\n");
   EXPECT_THAT(rig.npudctl({"events", "--kind", "hung"}).err, HasSubstr("did you mean \"hang\"?"));
   EXPECT_EQ(rig.npudctl({"events", "--since", "5"}).status, 2);
+}
+
+TEST(Events, ATerminalGetsTheLatestAndAPipeAll) {
+  DaemonRig rig("rk3588");
+  watch_folder(rig);
+  rig.start();
+  for (int op = 0; op < 25; ++op) append_file(rig.folder / "logs/app.log", submit_failure(op));
+  await_events(rig, 25);
+  const auto on_terminal = [&](const std::string& more) {
+    const std::string command = build_path("bin/npudctl") + " events --socket " + rig.socket + more;
+    return run({{"script", "-qec", command, "/dev/null"}}).out;
+  };
+  const std::string latest = on_terminal("");
+  EXPECT_EQ(occurrences(latest, "runtime_error"), 10U);
+  EXPECT_THAT(latest, ContainsRegex("op_id: 15.*op_id: 24.*latest 10.*-n 100"));
+  EXPECT_EQ(occurrences(on_terminal(" -n 100"), "runtime_error"), 25U);
+  EXPECT_EQ(occurrences(rig.npudctl({"events"}).out, "runtime_error"), 25U);
 }
 
 TEST(Events, MonitoringGoesOnWithoutItsDatabase) {

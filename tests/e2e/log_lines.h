@@ -18,9 +18,15 @@ inline json events_of(const DaemonRig& rig, std::optional<uid_t> user = {}) {
   return json::parse(rig.npudctl({"events", "--json"}, user).out).at("events");
 }
 
-// Waits for that many, and gives what there is then.
+inline size_t occurrences_in(const json& events) {
+  size_t total = 0;
+  for (const json& event : events) total += event.at("count").get<size_t>();
+  return total;
+}
+
+// Waits for that many occurrences, and gives what there is then.
 inline json await_events(const DaemonRig& rig, size_t count) {
-  eventually([&] { return events_of(rig).size() >= count; });
+  eventually([&] { return occurrences_in(events_of(rig)) >= count; });
   return events_of(rig);
 }
 

@@ -56,6 +56,46 @@ TEST_F(Devices, AFailedPollMakesADeviceUnknownNotLost) {
   EXPECT_EQ(shown().health, (Health{HealthState::kUnknown, "the tool crashed"}));
 }
 
+TEST_F(Devices, AFaultStandsUntilAReadingSaysOtherwise) {
+  for (const HealthState state : {HealthState::kFailed, HealthState::kDegraded}) {
+    DeviceReading reading = chip("a0", "bus0");
+    reading.health = {state, "too hot"};
+    poll({reading});
+    EXPECT_FALSE(shown().health_is_remembered);
+    now += 1h;
+    EXPECT_EQ(shown().health.state, state);
+    poll({}, 0, "the tool hangs");
+    EXPECT_EQ(shown().health, (Health{state, "too hot; no reading since: the tool hangs"}));
+    reading.health = {HealthState::kUnknown, "it is silent"};
+    poll({reading});
+    EXPECT_EQ(shown().health.state, state);
+    EXPECT_TRUE(shown().health_is_remembered);
+
+    reading.rules_out_faults = true;
+    poll({state == HealthState::kFailed ? chip("a0", "bus0") : reading});
+    poll({}, 0, "the tool hangs");
+    EXPECT_EQ(shown().health.state, HealthState::kUnknown);
+  }
+}
+
+TEST_F(Devices, ThoseOfAnEarlierRunKeepTheirNamesAndFaults) {
+  DeviceReading failed = chip("a1", "bus1");
+  failed.health = {HealthState::kFailed, "broken"};
+  poll({chip("a0", "bus0"), failed, chip("a2", "bus2")});
+  poll({failed, chip("a2", "bus2")});
+  const auto known = table.known();
+  table = {};
+  table.restore(known);
+  EXPECT_FALSE(shown(0).present);
+  EXPECT_EQ(shown(1).health.state, HealthState::kFailed);
+  EXPECT_EQ(shown(2).health.state, HealthState::kUnknown);
+  EXPECT_FALSE(shown(2).values.utilization_ratio);
+  poll({chip("a0", "bus2")});
+  EXPECT_EQ(shown(0).identity.bus_id, "bus0");
+  EXPECT_FALSE(shown(1).present);
+  EXPECT_EQ(shown(2).health.state, HealthState::kOk);
+}
+
 TEST_F(Devices, BusyTimeIsIntegratedOnlyFromMeasuredLoad) {
   DeviceReading estimated = chip("a1", "bus1");
   estimated.quality = Quality::kPowerDerived;

@@ -99,5 +99,21 @@ TEST_F(WallClock, AJumpBackHidesNoFaultInTheKernelsDevice) {
   EXPECT_EQ(rig.stop(SIGTERM), 0);
 }
 
+// The stamp is as far behind as the machine's uptime allows.
+TEST(KernelStamps, DoNotDateALiveRecord) {
+  DaemonRig rig("rk3588");
+  const FileDescriptor kernel(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  ASSERT_TRUE(kernel && ::unlockpt(kernel.get()) == 0);
+  std::filesystem::remove(rig.root + "/dev/kmsg");
+  std::filesystem::create_symlink(::ptsname(kernel.get()), rig.root + "/dev/kmsg");
+  rig.start();
+  ASSERT_EQ(Connection(rig.socket).request("POST", "/v1/collectors/kernel/poll").status, 200);
+  const std::string recent = fmt::format("/v1/events?since={:.3f}", unix_seconds_now() - 1);
+  const std::string record = "3,10,1,-;RKNPU: job timeout, flags: 0x0:\n";
+  ASSERT_GT(::write(kernel.get(), record.data(), record.size()), 0);
+  EXPECT_TRUE(rig.reaches(R"(npu_health{device="rknpu0",state="degraded"})", 1));
+  EXPECT_THAT(Connection(rig.socket).request("GET", recent).body, HasSubstr("job_timeout"));
+}
+
 }  // namespace
 }  // namespace npud::testing

@@ -32,7 +32,7 @@ class LogRig {
   LogStream& file(const std::string& name);
 
   Registry registry_;
-  History history_{registry_};
+  History history_{registry_, 0};  // Each failure is shown by itself.
   std::map<std::string, LogStream> streams_;
   double kernel_seconds_ = 0;
 };

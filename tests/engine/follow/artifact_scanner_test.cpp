@@ -35,7 +35,7 @@ class RelatingEvents : public ::testing::Test {
            .kind_of = [](std::string_view name, bool) { return std::string(name == "dump" ? name : ""); },
            .relate = [this](const Event& event,
                             const std::vector<DumpFiles*>& dumps) { return relate(event, dumps.size()); }}}};
-  History history{registry};
+  History history{registry, 0};  // Equal events stay apart.
   Config config;
   ArtifactScanner scanner{registry, history, folder.path()};
 };

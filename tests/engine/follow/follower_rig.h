@@ -31,7 +31,7 @@ class FollowerRig {
   // What was not committed is lost, as in a crash.
   void restart() {
     follower.reset();
-    history.emplace(kEveryLine);
+    history.emplace(kEveryLine, 0);  // Equal lines stay apart.
     history->restore(stored_, "boot");
     follower.emplace(kEveryLine, *history, first_start_ns, limit);
   }

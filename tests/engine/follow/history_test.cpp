@@ -59,18 +59,42 @@ TEST(EventHistory, AnnouncesOnlyTheFirstChangeSinceTheLastWereTaken) {
   EXPECT_EQ(announced, 2);
 }
 
-TEST(EventHistory, EvictsFromTheLargestOwnerFirstAndTheKernelLast) {
-  History history(kEveryLine);
-  for (int i = 0; i < 6000; ++i) history.add_event({});
-  history.add_event({.owner = 1});
-  for (int i = 0; i < 9000; ++i) history.add_event({.owner = 2});
-  const auto held_by = [&](std::optional<uint32_t> owner) {
-    return history.events([&](const Event& event) { return event.owner == owner; }, SIZE_MAX).size();
-  };
-  EXPECT_EQ(held_by({}), 6000U);
-  EXPECT_EQ(held_by(1), 1U);
-  EXPECT_EQ(held_by(2), 3999U);
-  EXPECT_EQ(history.totals().dropped.at("events"), 5001U);
+class FullHistory : public ::testing::Test {
+ protected:
+  // None repeats another.
+  void add(int count, std::optional<uint32_t> owner, EventKind kind) {
+    for (int i = 0; i < count; ++i) history.add_event({.kind = kind, .pid = ++pid, .owner = owner});
+  }
+  size_t held(std::optional<uint32_t> owner, EventKind kind) {
+    const auto is_one = [&](const Event& event) { return event.owner == owner && event.kind == kind; };
+    return history.event_ids(is_one, SIZE_MAX).size();
+  }
+
+  History history{kEveryLine};
+  int pid = 0;
+};
+
+TEST_F(FullHistory, EvictsTheCommonestSortFirst) {
+  add(1, {}, EventKind::kDeviceFailure);
+  add(1, 1, EventKind::kCoreFault);
+  add(50, 1, EventKind::kHang);
+  add(12'000, {}, EventKind::kJobTimeout);
+  EXPECT_EQ(held({}, EventKind::kJobTimeout), 9948U);
+  add(12'000, 1, EventKind::kRuntimeError);
+  EXPECT_EQ(held({}, EventKind::kDeviceFailure), 1U);
+  EXPECT_EQ(held(1, EventKind::kCoreFault), 1U);
+  EXPECT_EQ(held(1, EventKind::kHang), 50U);
+  EXPECT_EQ(held({}, EventKind::kJobTimeout), 4974U);
+  EXPECT_EQ(history.totals().dropped.at("events"), 14'052U);
+}
+
+TEST_F(FullHistory, AUserWithManySortsPushesOutOnlyTheirOwn) {
+  add(900, {}, EventKind::kReset);
+  add(900, 1, EventKind::kHang);
+  for (int i = 0; i < 9000; ++i) history.add_event({.vendor = std::to_string(i % 50), .pid = i, .owner = 2});
+  EXPECT_EQ(held({}, EventKind::kReset), 900U);
+  EXPECT_EQ(held(1, EventKind::kHang), 900U);
+  EXPECT_EQ(held(2, EventKind::kRuntimeError), 8200U);
 }
 
 TEST(LogSeries, AreLimitedAndExpireWhenIdle) {

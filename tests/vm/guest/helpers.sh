@@ -74,7 +74,7 @@ status_has() { sees alice status ".source == \"daemon\" and ($1)"; }
 npu_has() { status_has "any(.devices[]; .name == \"rknpu0\" and ($1))"; }
 collector_is() { status_has "any(.collectors[]; .name == \"$1\" and .state == \"$2\")"; }
 kernel_timeouts_are() {
-  sees root events "[.events[] | select(.source == \"kernel\" and .kind == \"job_timeout\")] | length == $1"
+  sees root events "[.events[] | select(.source == \"kernel\" and .kind == \"job_timeout\") | .count] | add // 0 | . == $1"
 }
 
 scrape() { curl -fsS --max-time 20 "http://127.0.0.1:${1:-19678}/metrics"; }
@@ -119,5 +119,5 @@ job_prints() { echo "$2" 1<>"/run/$1.input"; }
 job_fails() { job_prints "$1" "E RKNN: [10:00:00.000] failed to submit!, op id: 7, op name: Conv:$1, flags: 0x5"; }
 job_is_seen() { status_has "any(.processes[]; .command == \"$1\" and .user == \"bob\" and .device == \"rknpu0\")"; }
 job_failures_are() {
-  sees bob events "[.events[] | select(.source == \"$1\" and (.message | contains(\"Conv:$1\")))] | length == $2"
+  sees bob events "[.events[] | select(.source == \"$1\" and (.message | contains(\"Conv:$1\"))) | .count] | add // 0 | . == $2"
 }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/device_memory.h"
+#include "engine/ledger.h"
+
+namespace npud {
+
+// Writes what the polls find into the history: events, and the devices that a restart must remember.
+// It does nothing before begin(), since a one-off reading has no history.
+class Chronicler {
+ public:
+  Chronicler(const Registry& registry, std::shared_ptr<Ledger> ledger, std::shared_ptr<History> history);
+
+  // Before the first poll. Gives the ledger the devices of `note`, if it is about this machine.
+  void begin(const std::string& note, std::string machine);
+  // After each poll, from any thread.
+  void catch_up();
+
+ private:
+  const Registry& registry_;
+  const std::shared_ptr<Ledger> ledger_;
+  const std::shared_ptr<History> history_;
+
+  std::mutex mutex_;  // Keeps surveys in their order.
+  std::optional<std::string> machine_;
+  DeviceMemory noted_;
+};
+
+}  // namespace npud
