@@ -3,9 +3,10 @@
 groups:
   - name: npud.devices
     rules:
-      # A driver reload or a shutdown ends sooner.
+      # A driver reload or a shutdown ends sooner. last_over_time keeps this alert, and the next two, firing
+      # through a restart of npud; its window is too short to complete the wait for a host that has gone down.
       - alert: NpuDeviceLost
-        expr: npu_present == 0
+        expr: last_over_time(npu_present[3m]) == 0
         for: 5m
         labels:
           severity: critical
@@ -15,7 +16,9 @@ groups:
           runbook: runbook.md#npudevicelost
 
       - alert: NpuDeviceFailed
-        expr: npu_health{state="failed"} == 1 unless ignoring (state) npu_present == 0
+        expr: |
+          last_over_time(npu_health{state="failed"}[3m]) == 1
+          unless ignoring (state) last_over_time(npu_present[3m]) == 0
         for: 5m
         labels:
           severity: critical
@@ -27,9 +30,9 @@ groups:
       # A reset or a single fault degrades a device for at most 10 minutes. Working 310B boards can report an alarm.
       - alert: NpuDeviceDegraded
         expr: |
-          npu_health{state="degraded"} == 1
+          last_over_time(npu_health{state="degraded"}[3m]) == 1
           unless ignoring (state, vendor, model, driver, driver_version, firmware_version, bus_id, serial, uuid)
-          npu_info{vendor="ascend", model=~"310B.*"}
+          last_over_time(npu_info{vendor="ascend", model=~"310B.*"}[3m])
         for: 15m
         labels:
           severity: warning
@@ -58,11 +61,13 @@ groups:
       # Lost devices keep their npu_info, so NpuDeviceLost alone pages for them. Drivers can be slow to load at boot.
       - alert: NpuTooFewDevices
         expr: |
-          npu_devices_expected - (
+          last_over_time(npu_devices_expected[3m]) - (
             count without (device) (
-              group without (model, driver, driver_version, firmware_version, bus_id, serial, uuid) (npu_info)
+              group without (model, driver, driver_version, firmware_version, bus_id, serial, uuid) (
+                last_over_time(npu_info[3m])
+              )
             )
-            or 0 * npu_devices_expected
+            or 0 * last_over_time(npu_devices_expected[3m])
           ) > 0
         for: 15m
         labels:
@@ -184,7 +189,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: An NPU fault was logged.
+          summary: An NPU had a fault.
           description: '{{ $labels.kind }} events in 15 minutes: {{ $value }}, for {{ $labels.vendor }}{{ with $labels.device }} device {{ . }}{{ end }} on {{ $labels.instance }}.'
           runbook: runbook.md#npufaults
 
@@ -212,7 +217,7 @@ groups:
         labels:
           severity: info
         annotations:
-          summary: A driver keeps logging that it throttles.
+          summary: Throttling keeps beginning.
           description: 'Throttling began about {{ $value }} times in 30 minutes, for {{ $labels.vendor }}{{ with $labels.device }} device {{ . }}{{ end }} on {{ $labels.instance }}.'
           runbook: runbook.md#nputhrottleevents
 

@@ -53,6 +53,33 @@ tests:
               description: 'The driver or tool reports gaudi0 on a as failed.'
               runbook: runbook.md#npudevicefailed
 
+  - name: a restart of npud resolves neither
+    interval: 1m
+    input_series:
+      - series: npu_present{instance="a", device="gaudi0"}
+        values: 0x7 stale 0x3
+      - series: npu_health{instance="a", device="gaudi0", state="failed"}
+        values: 1x7 stale 1x3
+      - series: npu_health{instance="a", device="gaudi1", state="failed"}
+        values: 1x7 stale 1x3
+    alert_rule_test:
+      - alertname: NpuDeviceLost
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a, device: gaudi0}
+            exp_annotations:
+              summary: An NPU has disappeared.
+              description: 'gaudi0 on a is gone.'
+              runbook: runbook.md#npudevicelost
+      - alertname: NpuDeviceFailed
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: critical, instance: a, device: gaudi1, state: failed}
+            exp_annotations:
+              summary: An NPU is unusable.
+              description: 'The driver or tool reports gaudi1 on a as failed.'
+              runbook: runbook.md#npudevicefailed
+
   - name: a hang that a reset cures does not
     interval: 1m
     input_series:

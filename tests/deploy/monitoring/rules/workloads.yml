@@ -16,7 +16,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, device: ascend0.0, vendor: ascend, kind: core_fault, job: monitoring/npu, namespace: monitoring, node: n1, pod: npud-x}
             exp_annotations:
-              summary: An NPU fault was logged.
+              summary: An NPU had a fault.
               description: 'core_fault events in 15 minutes: 1, for ascend device ascend0.0 on a.'
               runbook: runbook.md#npufaults
       - {alertname: NpuFaults, eval_time: 36m, exp_alerts: []}
@@ -34,7 +34,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, vendor: gaudi, kind: device_failure}
             exp_annotations:
-              summary: An NPU fault was logged.
+              summary: An NPU had a fault.
               description: 'device_failure events in 15 minutes: 1, for gaudi on a.'
               runbook: runbook.md#npufaults
       - {alertname: NpuFaults, eval_time: 36m, exp_alerts: []}
@@ -52,7 +52,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a, device: ascend0.0, vendor: ascend, kind: core_fault}
             exp_annotations:
-              summary: An NPU fault was logged.
+              summary: An NPU had a fault.
               description: 'core_fault events in 15 minutes: 1, for ascend device ascend0.0 on a.'
               runbook: runbook.md#npufaults
 
@@ -137,7 +137,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info, instance: a, device: gaudi0, vendor: gaudi, kind: throttle}
             exp_annotations:
-              summary: A driver keeps logging that it throttles.
+              summary: Throttling keeps beginning.
               description: 'Throttling began about 30 times in 30 minutes, for gaudi device gaudi0 on a.'
               runbook: runbook.md#nputhrottleevents
 
