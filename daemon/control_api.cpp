@@ -8,8 +8,8 @@
 #include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/setting.h"
+#include "daemon/long_replies.h"
 #include "engine/event_json.h"
-#include "engine/profiles/profile_json.h"
 #include "engine/status_json.h"
 
 namespace npud {
@@ -20,6 +20,18 @@ constexpr size_t kRecentEvents = 5;
 
 Response json_response(const nlohmann::json& body, int status = 200) {
   return {status, json_text(body), "application/json"};
+}
+
+Response response_in(Pieces pieces) {
+  return {.content_type = "application/json", .pieces = std::move(pieces)};
+}
+
+// `make` runs off the event loop.
+Response response_made_by(std::function<nlohmann::json()> make) {
+  return response_in([make = std::move(make)](std::string& piece) {
+    piece = json_text(make());
+    return false;
+  });
 }
 
 Response error_response(int status, const std::string& message) {
@@ -38,7 +50,7 @@ void get_status(const Call& call) {
   nlohmann::json status = status_json(call.service.snapshot(), call.viewer);
   const double since = unix_seconds_now() - kRecentSeconds;
   const auto recent = call.service.engine().logs().history()->events(
-      [&](const Event& event) { return event.timestamp_seconds >= since; }, kRecentEvents);
+      [&](const Event& event) { return event.reaches(since); }, kRecentEvents);
   status["events"] = events_json(recent, builtin_collectors(), call.viewer);
   status["source"] = "daemon";
   if (call.service.engine().is_replay()) status["replay"] = true;
@@ -74,19 +86,11 @@ struct Parameters {
 void get_profiles(const Call& call) {
   Parameters given{{{"limit", ProfileBoard::kMostProfiles}, {"model", 1}}, {{"source", ""}}};
   if (!given.read(call)) return;
-  const std::string& source = given.words["source"];
-  const auto wanted = [&](const KeptProfile& kept) {
-    return call.viewer.may_see(kept.owner) && (source.empty() || source == kept.source);
+  const auto wanted = [viewer = call.viewer, source = given.words["source"]](const KeptProfile& kept) {
+    return viewer.may_see(kept.owner) && (source.empty() || source == kept.source);
   };
-  std::string text = "{\"profiles\":[";
-  for (const KeptProfile& kept :
-       call.service.engine().logs().history()->profiles(wanted, given.count("limit"))) {
-    if (text.ends_with('}')) text += ",\n";
-    append_profile_json(text, kept.profile, *kept.vendor, std::max<size_t>(given.count("model"), 1) - 1,
-                        {{"source", printable(kept.source)}, {"timestamp_seconds", kept.timestamp_seconds}});
-  }
-  text += "]}\n";
-  call.reply({200, std::move(text), "application/json"});
+  call.reply(response_in(profile_pieces(call.service.engine().logs().history(), wanted, given.count("limit"),
+                                        std::max<size_t>(given.count("model"), 1) - 1)));
 }
 
 // Open to every user, since it reaches only what they could read themselves.
@@ -118,25 +122,27 @@ void get_events(const Call& call) {
     return call.reply(error_response(
         400, "unknown kind; " + suggest(kind, {kEventKindNames.begin(), kEventKindNames.end()})));
   }
-  History& history = *call.service.engine().logs().history();
-  const int64_t last_id = history.last_event_id();
-  const auto wanted = [&, since = given.numbers["since"],
+  const auto wanted = [kind, device, now = unix_seconds_now(), since = given.numbers["since"],
                        after = given.numbers["after"]](const Event& event) {
-    return event.id <= last_id && static_cast<double>(event.id) > after && event.timestamp_seconds >= since &&
+    // Nobody knows whether what goes on now will last into the future.
+    const bool is_in_time = since > now ? event.last_seconds() >= since : event.reaches(since);
+    return static_cast<double>(event.latest_id) > after && is_in_time &&
            (kind.empty() || kind == name_of(event.kind)) && (device.empty() || device == event.device);
   };
-  const auto events = history.events(wanted, given.count("limit"));
-  call.reply(json_response(
-      {{"events", events_json(events, builtin_collectors(), call.viewer)}, {"last_id", last_id}}));
+  call.reply(response_in(
+      event_pieces(call.service.engine().logs().history(), wanted, given.count("limit"), call.viewer)));
 }
 
 void get_history(const Call& call) {
-  call.reply(json_response({{"devices", call.service.engine().recent_samples().to_json(Clock::now())}}));
+  call.reply(response_made_by([&engine = call.service.engine()] {
+    return nlohmann::json{{"devices", engine.recent_samples().to_json(Clock::now())}};
+  }));
 }
 
 void get_artifacts(const Call& call) {
-  call.reply(
-      json_response({{"artifacts", artifacts_json(call.service.engine().logs().artifacts(), call.viewer)}}));
+  call.reply(response_made_by([&logs = call.service.engine().logs(), viewer = call.viewer] {
+    return nlohmann::json{{"artifacts", artifacts_json(logs.artifacts(), viewer)}};
+  }));
 }
 
 void get_config(const Call& call) {

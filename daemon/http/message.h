@@ -24,11 +24,16 @@ struct Request {
   std::string authorization;  // The header.
 };
 
+// Appends the next piece of a body, and says whether another follows. It is called on a thread of the
+// server's, each time that the client has taken the piece before.
+using Pieces = std::function<bool(std::string& piece)>;
+
 struct Response {
   int status = 200;
   std::string body;
   std::string content_type = "text/plain; charset=utf-8";
   std::vector<std::pair<std::string, std::string>> headers;
+  Pieces pieces;  // In place of `body`, for one that is large or slow to make.
 };
 
 // To be called on the event loop, at once or later. Calls after the first are ignored.

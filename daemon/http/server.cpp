@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <boost/asio/basic_socket_acceptor.hpp>
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
@@ -14,11 +15,13 @@
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
+#include <sstream>
 
 #include "collectors/host/descriptor_share.h"
 #include "collectors/model/time.h"
 #include "daemon/http/gzip.h"
 #include "daemon/http/listener.h"
+#include "daemon/http/piece_maker.h"
 #include "daemon/http/transport.h"
 
 namespace npud {
@@ -32,16 +35,22 @@ using Protocol = asio::generic::stream_protocol;
 constexpr size_t kConnectionLimit = 256;
 constexpr uint32_t kHeaderLimitBytes = 8192;
 constexpr size_t kBodyLimitBytes = 8192;
+// What all replies that wait for their clients may hold, apart from the largest.
+constexpr size_t kUnsentLimitBytes = size_t{16} << 20U;
+constexpr int kLocalSendBufferBytes = 32 << 10;  // The kernel's part of an unread reply counts as ours too.
 constexpr Duration kRequestTimeout = std::chrono::seconds(10);
 constexpr Duration kIdleTimeout = std::chrono::minutes(5);  // Longer than any usual scrape interval.
 constexpr Duration kWriteTimeout = std::chrono::seconds(30);
 constexpr Duration kLingerTimeout = std::chrono::seconds(1);
+constexpr const char* kInternalError = "Internal error; see npud's log.\n";
 constexpr const char* kUseHttps = "This port speaks TLS; use https://.\n";
 
 struct Callbacks {
   Handler handler;
   std::function<void(const std::string&)> on_drop;
   TlsSource tls;
+  std::function<void()> on_unsent;  // A connection has more to send.
+  std::shared_ptr<PieceMaker> piece_maker;
 
   std::shared_ptr<const TlsContext> wanted_tls() const { return tls ? tls() : nullptr; }
 };
@@ -55,11 +64,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
         peer_(peer_of(stream_.socket().native_handle())) {}
 
   void start() {
+    error_code ignored;
+    if (peer_)
+      stream_.socket().set_option(asio::socket_base::send_buffer_size(kLocalSendBufferBytes), ignored);
     auto tls = callbacks_->wanted_tls();
     if (!tls) return read_request();
     close_after(kRequestTimeout, "http_timeout");
     // The handshake and a response each take several writes.
-    error_code ignored;
     stream_.socket().set_option(asio::ip::tcp::no_delay(true), ignored);
     stream_.start_tls(std::move(tls), [self = shared_from_this()](Transport::Handshake outcome) {
       if (outcome == Transport::Handshake::kDone) return self->read_request();
@@ -85,6 +96,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   bool is_open() const { return stream_.socket().is_open(); }
   uid_t owner() const { return peer_ ? peer_->uid : 0; }
+  size_t unsent_bytes() const { return is_open() ? response_.body().size() : 0; }
+  TimePoint sending_since() const { return sending_since_; }
   // Lowest goes first: clients that never completed a request, then the longest silent.
   auto claim_to_stay() const { return std::pair(requests_ > 0, last_progress_); }
 
@@ -114,7 +127,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
     const auto& message = parser_->get();
     head_only_ = message.method() == http::verb::head;
-    wants_gzip_ = accepts_gzip(message[http::field::accept_encoding]);
+    wants_gzip_ = !peer_ && accepts_gzip(message[http::field::accept_encoding]);
     response_ = {};
     response_.version(message.version());
     response_.keep_alive(message.keep_alive() && tls == stream_.tls_context());
@@ -133,7 +146,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       callbacks_->handler(request, reply);
     } catch (const std::exception& failure) {
       spdlog::error("a request failed: {}", failure.what());
-      reply({500, "Internal error; see npud's log.\n"});
+      reply({500, kInternalError});
     }
   }
 
@@ -147,19 +160,85 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void send(Response response) {
+    if (!response.pieces) return send_whole(std::move(response));
+    pieces_ = std::make_shared<Pieces>(std::exchange(response.pieces, {}));
+    order_piece([this, response = std::move(response)](PieceMaker::Piece piece) mutable {
+      if (piece.failed) return send_whole({500, kInternalError});
+      if (!piece.is_last) return send_head(response, std::move(piece));
+      response.body = std::move(piece.text);
+      send_whole(std::move(response));
+    });
+  }
+
+  void order_piece(std::function<void(PieceMaker::Piece)> then) {
+    const auto self = shared_from_this();
+    callbacks_->piece_maker->place({owner(), pieces_, [self] { return self->is_open(); },
+                                    [self, then = std::move(then)](PieceMaker::Piece piece) {
+                                      if (self->is_open()) then(std::move(piece));
+                                    }});
+  }
+
+  void set_headers(const Response& response) {
     response_.result(static_cast<unsigned>(response.status));
     response_.set(http::field::content_type, response.content_type);
     response_.set(http::field::vary, "Accept-Encoding");
     response_.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) response_.set(name, value);
+    close_after(kWriteTimeout, "http_timeout");
+  }
+
+  void hold(std::string text) {
+    response_.body() = std::move(text);
+    sending_since_ = Clock::now();
+    callbacks_->on_unsent();
+  }
+
+  // HTTP/1.0 has no chunks: there the body ends with the connection.
+  void send_head(const Response& response, PieceMaker::Piece first) {
+    set_headers(response);
+    if (response_.version() >= 11) {
+      response_.chunked(true);
+    } else {
+      response_.keep_alive(false);
+    }
+    std::ostringstream head;
+    head << response_.base();
+    if (head_only_) return write(head.str(), "", "", true);
+    send_piece(std::move(first), head.str());
+  }
+
+  void send_piece(PieceMaker::Piece piece, std::string before = "") {
+    if (piece.failed) return close();
+    std::string behind;
+    if (response_.chunked() && !piece.text.empty()) {
+      before += fmt::format("{:x}\r\n", piece.text.size());
+      behind = "\r\n";
+    }
+    if (response_.chunked() && piece.is_last) behind += "0\r\n\r\n";
+    write(std::move(before), std::move(piece.text), std::move(behind), piece.is_last);
+  }
+
+  void write(std::string before, std::string text, std::string behind, bool is_last) {
+    framing_ = {std::move(before), std::move(behind)};
+    hold(std::move(text));
+    const std::array<asio::const_buffer, 3> parts{
+        asio::buffer(framing_.first), asio::buffer(response_.body()), asio::buffer(framing_.second)};
+    asio::async_write(stream_, parts, [self = shared_from_this(), is_last](error_code error, size_t) {
+      if (error) return self->close();
+      if (is_last) return self->on_sent();
+      std::string().swap(self->response_.body());
+      self->order_piece([self](PieceMaker::Piece piece) { self->send_piece(std::move(piece)); });
+    });
+  }
+
+  void send_whole(Response response) {
+    set_headers(response);
     if (auto packed = wants_gzip_ ? gzip(response.body) : std::nullopt) {
       response_.set(http::field::content_encoding, "gzip");
       response.body = std::move(*packed);
     }
     response_.content_length(response.body.size());
-    if (!head_only_) response_.body() = std::move(response.body);
-
-    close_after(kWriteTimeout, "http_timeout");
+    if (!head_only_) hold(std::move(response.body));
     http::async_write(stream_, response_, [self = shared_from_this()](error_code error, size_t) {
       if (error) return self->close();
       self->on_sent();
@@ -167,6 +246,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void on_sent() {
+    pieces_.reset();
     std::string().swap(response_.body());
     if (!response_.keep_alive()) {
       close_after(kLingerTimeout);
@@ -200,7 +280,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer buffer_{kHeaderLimitBytes + kBodyLimitBytes};
   std::optional<http::request_parser<http::string_body>> parser_;
   http::response<http::string_body> response_;
+  std::shared_ptr<Pieces> pieces_;
+  std::pair<std::string, std::string> framing_;  // Of the piece that is being sent.
   TimePoint last_progress_;
+  TimePoint sending_since_;
   uint64_t requests_ = 0;
   bool awaiting_reply_ = false;
   bool head_only_ = false;
@@ -216,6 +299,14 @@ class HttpServer::Acceptor : public std::enable_shared_from_this<Acceptor> {
     acceptor_.assign(Protocol(AF_UNSPEC, 0), listener.release());
   }
 
+  void start() {
+    callbacks_->piece_maker = std::make_shared<PieceMaker>(acceptor_.get_executor());
+    callbacks_->on_unsent = [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->limit_unsent();
+    };
+    accept();
+  }
+
   void accept() {
     acceptor_.async_accept([self = shared_from_this()](error_code error, Protocol::socket socket) {
       if (!self->acceptor_.is_open()) return;
@@ -229,6 +320,7 @@ class HttpServer::Acceptor : public std::enable_shared_from_this<Acceptor> {
   void close() {
     error_code ignored;
     acceptor_.close(ignored);
+    callbacks_->piece_maker->stop();
   }
 
  private:
@@ -265,9 +357,33 @@ class HttpServer::Acceptor : public std::enable_shared_from_this<Acceptor> {
     callbacks_->on_drop("http_connections");
   }
 
+  // The user whose replies hold most loses the one that has waited longest.
+  void limit_unsent() {
+    while (true) {
+      std::vector<std::shared_ptr<Connection>> senders;
+      std::map<uid_t, int64_t> held;
+      size_t total = 0;
+      size_t largest = 0;
+      for (const auto& weak : connections_) {
+        auto connection = weak.lock();
+        const size_t bytes = connection ? connection->unsent_bytes() : 0;
+        if (bytes == 0) continue;
+        held[connection->owner()] += static_cast<int64_t>(bytes);
+        total += bytes;
+        largest = std::max(largest, bytes);
+        senders.push_back(std::move(connection));
+      }
+      if (total - largest <= kUnsentLimitBytes) return;
+      std::ranges::min(senders, {}, [&](const auto& sender) {
+        return std::pair(-held[sender->owner()], sender->sending_since());
+      })->close();
+      callbacks_->on_drop("http_replies");
+    }
+  }
+
   asio::basic_socket_acceptor<Protocol> acceptor_;
   asio::steady_timer pause_;
-  std::shared_ptr<const Callbacks> callbacks_;
+  std::shared_ptr<Callbacks> callbacks_;
   std::vector<std::weak_ptr<Connection>> connections_;
   const size_t limit_ = descriptor_share(kConnectionLimit, 8);
 };
@@ -276,7 +392,7 @@ HttpServer::HttpServer(asio::io_context& loop, FileDescriptor listener, Handler 
                        std::function<void(const std::string&)> on_drop, TlsSource tls)
     : acceptor_(std::make_shared<Acceptor>(
           loop, std::move(listener), Callbacks{std::move(handler), std::move(on_drop), std::move(tls)})) {
-  acceptor_->accept();
+  acceptor_->start();
 }
 
 HttpServer::~HttpServer() {

@@ -17,7 +17,7 @@ class TlsContext;
 using TlsSource = std::function<std::shared_ptr<const TlsContext>()>;
 
 // HTTP/1.1 on one listening socket, TCP or Unix: keep-alive, HEAD, gzip and limits. Each server has
-// its own allowance of connections, so that clients of one cannot starve another.
+// its own allowance of connections and of unread replies, so that clients of one cannot starve another.
 class HttpServer {
  public:
   // `on_drop` receives a reason for npud_dropped_total.

@@ -47,20 +47,44 @@ bool Connection::fill() {
   return count > 0;
 }
 
+std::optional<std::string> Connection::take(size_t bytes) {
+  while (pending_.size() < bytes) {
+    if (!fill()) return std::nullopt;
+  }
+  std::string taken = pending_.substr(0, bytes);
+  pending_.erase(0, bytes);
+  return taken;
+}
+
+std::optional<std::string> Connection::take_through(const std::string& end) {
+  while (!contains(pending_, end)) {
+    if (!fill()) return std::nullopt;
+  }
+  return take(pending_.find(end) + end.size());
+}
+
+std::optional<std::string> Connection::take_chunks() {
+  std::string body;
+  while (const auto size = parse_integer(take_through("\r\n").value_or(""), 16)) {
+    const auto chunk = take(*size + 2);
+    if (!chunk) break;
+    if (*size == 0) return body;
+    body.append(*chunk, 0, *size);
+  }
+  return std::nullopt;
+}
+
 HttpReply Connection::receive(bool has_body) {
-  while (!contains(pending_, "\r\n\r\n")) {
-    if (!fill()) return {};
+  const auto headers = take_through("\r\n\r\n");
+  if (!headers) return {};
+  std::optional<std::string> body = "";
+  if (has_body) {
+    body = contains(*headers, "Transfer-Encoding: chunked")
+               ? take_chunks()
+               : take(leading_integer(after(*headers, "Content-Length:").value_or("")).value_or(0));
   }
-  HttpReply reply{.headers = pending_.substr(0, pending_.find("\r\n\r\n") + 4)};
-  const size_t length =
-      has_body ? leading_integer(after(reply.headers, "Content-Length:").value_or("")).value_or(0) : 0;
-  while (pending_.size() < reply.headers.size() + length) {
-    if (!fill()) return {};
-  }
-  reply.status = static_cast<int>(leading_integer(after(reply.headers, " ").value_or("")).value_or(0));
-  reply.body = pending_.substr(reply.headers.size(), length);
-  pending_.erase(0, reply.headers.size() + length);
-  return reply;
+  if (!body) return {};
+  return {static_cast<int>(leading_integer(after(*headers, " ").value_or("")).value_or(0)), *headers, *body};
 }
 
 HttpReply Connection::request(const std::string& method, const std::string& target,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "collectors/host/file_descriptor.h"
@@ -27,6 +28,10 @@ class Connection {
 
  private:
   bool fill();
+  // These give nothing if the connection ends first.
+  std::optional<std::string> take(size_t bytes);
+  std::optional<std::string> take_through(const std::string& end);
+  std::optional<std::string> take_chunks();
 
   FileDescriptor socket_;
   std::string pending_;
