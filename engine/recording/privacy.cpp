@@ -54,13 +54,10 @@ std::string usage_statistics_in(std::string_view fdinfo) {
                       [](std::string_view line) { return contains(line.substr(0, line.find(':')), "-"); });
 }
 
-// A control group that tells no more than status does.
-std::string cgroup_of(const Workload& workload) {
-  std::string path;
-  if (!workload.pod_uid.empty()) path += "/kubepods/pod" + workload.pod_uid;
-  if (!workload.slurm_job.empty()) path += "/slurm/job_" + workload.slurm_job;
-  if (!workload.container_id.empty()) path += "/" + workload.container_id;
-  return "0::" + path + "/" + workload.unit + "\n";
+// Mount tables can hold logins and paths, and npud's own state is no part of the machine's.
+bool is_of_npud_itself(std::string_view path) {
+  return path == "/proc/mounts" || path.starts_with("/proc/thread-self/") ||
+         (path.starts_with("/proc/self/") && path != "/proc/self/comm");
 }
 
 void blank_kernel_addresses(std::string& text) {
@@ -118,7 +115,9 @@ class PrivacyFilter {
 
   void narrow_content(RecordedCall& call) const {
     if (call.error) return;
-    if (const auto file = process_file(call.subject)) {
+    if (is_of_npud_itself(call.subject)) {
+      call.text.clear();
+    } else if (const auto file = process_file(call.subject)) {
       if (call.operation == Operation::kRead) call.text = content_of(*file, call.text);
       if (call.operation == Operation::kLink) call.text = node_of(*file) != nullptr ? *node_of(*file) : "";
     } else if (!viewer_.is_operator && call.subject.starts_with("/sys/kernel/debug/")) {
@@ -172,6 +171,14 @@ class PrivacyFilter {
 };
 
 }  // namespace
+
+std::string cgroup_of(const Workload& workload) {
+  std::string path;
+  if (!workload.pod_uid.empty()) path += "/kubepods/pod" + workload.pod_uid;
+  if (!workload.slurm_job.empty()) path += "/slurm/job_" + workload.slurm_job;
+  if (!workload.container_id.empty()) path += "/" + workload.container_id;
+  return "0::" + path + "/" + workload.unit + "\n";
+}
 
 bool is_everyday_descriptor(const RecordedCall& call) {
   if (call.operation != Operation::kLink || call.error || !process_file(call.subject)) return false;

@@ -25,7 +25,9 @@ std::vector<BundleMember> members_of(const BundleContents& contents) {
   return {document("status", "devices, processes and collectors"),
           document("findings", "what npudctl doctor found"),
           document("events", "the event history"),
-          {"logs.txt", "the log lines around each event", contents.log_lines},
+          {"logs.txt",
+           contents.with_context ? "all log lines around each event" : "vendors' log lines around each event",
+           contents.log_lines},
           document("artifacts", "a list of the debug dumps found"),
           document("config", "the configuration in force"),
           document("versions", "npud, system, drivers and firmware"),
@@ -61,6 +63,8 @@ Result<json> write_bundle(const BundleContents& contents, bool names_replaced, c
   json manifest = manifest_of(members, dumps, contents.notes);
   manifest["timestamp_seconds"] = now;
   manifest["names_replaced"] = names_replaced;
+  manifest["with_context"] = contents.with_context;
+  manifest["log_lines_left_out"] = contents.lines_left_out;
   manifest["source"] = contents.documents.at("status").value("source", "");
   members.insert(members.begin(), {kManifestMember, "", json_text(manifest)});
 

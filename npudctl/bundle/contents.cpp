@@ -16,7 +16,6 @@
 #include "engine/recording/recording_json.h"
 #include "engine/status_json.h"
 #include "engine/version.h"
-#include "npudctl/bundle/log_excerpts.h"
 #include "npudctl/bundle/system_files.h"
 #include "npudctl/client.h"
 #include "npudctl/doctor/diagnosis.h"
@@ -126,10 +125,11 @@ Result<BundleContents> gather_contents(const std::string& socket, const LocalSet
 
   const json& status = contents.documents.at("status");
   // A daemon in a container knows the machine by a path that does not exist here.
-  const std::string rootfs = resolve_rootfs(status.value("rootfs", "/")).value_or(*own_rootfs);
-  contents.documents["versions"] = versions_of(status, rootfs);
+  contents.rootfs = resolve_rootfs(status.value("rootfs", "/")).value_or(*own_rootfs);
+  contents.documents["versions"] = versions_of(status, contents.rootfs);
   contents.documents["findings"] = diagnose(socket, local);
-  contents.log_lines = log_excerpts(contents.documents.at("events").at("events"), rootfs);
+  const json watched = contents.documents.at("config").value("/logs/watch"_json_pointer, json::array());
+  contents.excerpts = log_excerpts(contents.documents.at("events").at("events"), watched, contents.rootfs);
   return contents;
 }
 

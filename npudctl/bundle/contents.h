@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/recording/recording.h"
+#include "npudctl/bundle/log_excerpts.h"
 #include "npudctl/local_engine.h"
 
 namespace npud {
@@ -11,7 +12,11 @@ namespace npud {
 struct BundleContents {
   // By member name without ".json": status, findings, events, artifacts, config and versions.
   std::map<std::string, nlohmann::json> documents;
+  std::string rootfs;
+  std::vector<Excerpt> excerpts;
+  bool with_context = false;  // Whether `log_lines` has the excerpts whole.
   std::string log_lines;
+  size_t lines_left_out = 0;
   Recording recording;
   std::vector<std::string> notes;  // What is missing, and why.
 };

@@ -6,25 +6,24 @@
 #include <nlohmann/json.hpp>
 
 #include "collectors/host/deadline.h"
+#include "collectors/model/line_cleaner.h"
 #include "collectors/model/text.h"
 #include "engine/follow/kernel_reader.h"
 #include "engine/follow/reach.h"
+#include "npudctl/bundle/vendor_text.h"
 
 namespace npud {
 namespace {
 
 using nlohmann::json;
-using KernelLines = std::map<int64_t, std::string>;
+using KernelLines = std::map<int64_t, KernelRecord>;
+using ExcerptLines = std::vector<ExcerptLine>;
 
 constexpr int64_t kLinesBefore = 10;
 constexpr int64_t kLinesAfter = 30;
 constexpr int64_t kExcerptWindowBytes = int64_t{64} << 10U;
 constexpr size_t kMostExcerptBytes = size_t{16} << 20U;
 constexpr size_t kLongestExcerptLine = 2000;
-
-std::string excerpt_line(std::string_view text, bool is_event) {
-  return (is_event ? "> " : "  ") + printable(text, kLongestExcerptLine) + "\n";
-}
 
 Result<KernelLines> read_kernel_lines(const std::string& rootfs) {
   constexpr size_t kMostBytes = size_t{32} << 20U;
@@ -41,13 +40,12 @@ Result<KernelLines> read_kernel_lines(const std::string& rootfs) {
   }
   KernelLines lines;
   for (const std::string_view line : split_lines(text)) {
-    if (const auto parsed = parse_kernel_record(line))
-      lines[parsed->sequence] = fmt::format("[{:12.6f}] {}", parsed->seconds, parsed->text);
+    if (const auto parsed = parse_kernel_record(line)) lines[parsed->sequence] = *parsed;
   }
   return lines;
 }
 
-Result<std::string> kernel_excerpt(const Result<KernelLines>& lines, const json& event) {
+Result<ExcerptLines> kernel_excerpt(const Result<KernelLines>& lines, const json& event) {
   if (!lines) return lines.error();
   const int64_t sequence = event.at("kernel_sequence");
   timespec uptime{};
@@ -56,17 +54,63 @@ Result<std::string> kernel_excerpt(const Result<KernelLines>& lines, const json&
   const double booted = unix_seconds_now() - static_cast<double>(uptime.tv_sec + 1);
   if (event.value("timestamp_seconds", 0.0) < booted || !lines->contains(sequence))
     return Error{.message = "the kernel log no longer holds it"};
-  std::string text;
+  ExcerptLines excerpt;
   const auto end = lines->upper_bound(sequence + kLinesAfter);
-  for (auto line = lines->lower_bound(sequence - kLinesBefore); line != end; ++line)
-    text += excerpt_line(line->second, line->first == sequence);
-  return text;
+  for (auto line = lines->lower_bound(sequence - kLinesBefore); line != end; ++line) {
+    const KernelRecord& record = line->second;
+    const std::string stamp = fmt::format("[{:12.6f}] ", record.seconds);
+    excerpt.push_back(
+        {line->first, line->first == sequence, printable(stamp + record.text, kLongestExcerptLine)});
+    // Other facilities are programs writing to the device.
+    const auto text = record.facility == 0 ? vendor_text(record.text, LineSource::kKernel) : std::nullopt;
+    if (text) excerpt.back().vendors = stamp + *text;
+  }
+  return excerpt;
 }
 
-Result<std::string> file_excerpt(const json& event) {
+// A configured path is as written. A discovered one is as its job saw it, or else as the host does.
+Result<FileDescriptor> open_log_of(const json& event, const json& watched, const std::string& rootfs) {
+  std::vector<std::string> roots{rootfs, "/"};
+  if (event.contains("pid"))
+    roots.insert(roots.begin(), fmt::format("{}/proc/{}/root", rootfs, event.value("pid", 0)));
+  const auto is_its_source = [&](const json& log) {
+    return log.value("name", "") == event.value("source", "");
+  };
+  if (std::ranges::any_of(watched, is_its_source)) std::ranges::reverse(roots);
+  const std::string path = event.at("path");
+  Error error = system_error(path, ENOENT);
+  for (const std::string& root : roots) {
+    const Reach reach = Reach::below(root);
+    if (!*reach.root) continue;
+    auto file = reach.open_file(path);
+    if (file) return file;
+    if (!file.failed_with(ErrorKind::kNotFound)) error = file.error();
+  }
+  return error;
+}
+
+// `window` holds whole lines from the offset `start` on, and the event's is at `offset`.
+ExcerptLines lines_around(std::string_view window, int64_t start, int64_t offset) {
+  constexpr int64_t kMostPieces = 4;  // Of a line that a container runtime has split, in one window.
+  const auto lines = split_lines(window);
+  const int64_t own = std::ranges::count(window.substr(0, offset - start), '\n');
+  const int64_t end = std::min(own + kLinesAfter + 1, std::ssize(lines));
+  LineCleaner cleaner;
+  ExcerptLines excerpt;
+  for (int64_t i = std::max<int64_t>(own - kLinesBefore - kMostPieces, 0); i < end; ++i) {
+    const auto text = cleaner.clean(lines[i]);
+    if (i < own - kLinesBefore) continue;
+    excerpt.push_back({start + (lines[i].data() - window.data()), i == own,
+                       printable(lines[i], kLongestExcerptLine),
+                       text ? vendor_text(*text, LineSource::kFile) : std::nullopt});
+  }
+  return excerpt;
+}
+
+Result<ExcerptLines> file_excerpt(const json& event, const json& watched, const std::string& rootfs) {
   const std::string path = event.at("path");
   const int64_t offset = event.at("offset_bytes");
-  const auto file = Reach::below("/").open_file(path);
+  const auto file = open_log_of(event, watched, rootfs);
   if (!file) return file.error();
   // Its owner could since have made the name lead to someone else's file.
   struct stat status{};
@@ -78,45 +122,37 @@ Result<std::string> file_excerpt(const json& event) {
   const ssize_t count = ::pread(file->get(), window.data(), window.size(), start);
   if (count < 0) return system_error(path, errno);
   window.resize(count);
-  if (offset < 0 || count <= offset - start) return Error{.message = "the file has been rotated or cut"};
-
-  const auto before = split_lines(std::string_view(window).substr(0, offset - start));
-  const auto rest = split_lines(std::string_view(window).substr(offset - start));
-  std::string text;
+  if (offset < 0 || count <= offset - start || (offset > 0 && window[offset - start - 1] != '\n'))
+    return Error{.message = "the file has been rotated or cut"};
   // The window's first line may lack its start.
-  const int64_t first = std::max<int64_t>(std::ssize(before) - kLinesBefore, start > 0 ? 1 : 0);
-  for (int64_t i = first; i < std::ssize(before); ++i) text += excerpt_line(before[i], false);
-  for (int64_t i = 0; i < std::ssize(rest) && i <= kLinesAfter; ++i) text += excerpt_line(rest[i], i == 0);
-  return text;
+  const size_t skipped = start > 0 ? window.find('\n') + 1 : 0;
+  return lines_around(std::string_view(window).substr(skipped), start + static_cast<int64_t>(skipped),
+                      offset);
 }
 
 }  // namespace
 
-std::string log_excerpts(const json& events, const std::string& rootfs) {
+std::vector<Excerpt> log_excerpts(const json& events, const json& watched, const std::string& rootfs) {
   Deadline deadline;  // A log can be on a dead network share.
   deadline.start(std::chrono::seconds(30));
   std::optional<Result<KernelLines>> kernel;
-  std::string text;
-  for (size_t i = events.size(); i-- > 0;) {
+  std::vector<Excerpt> excerpts;
+  size_t bytes = 0;
+  for (size_t i = events.size(); i-- > 0 && bytes <= kMostExcerptBytes && !deadline.passed();) {
     const json& event = events[i];
-    if (text.size() > kMostExcerptBytes || deadline.passed())
-      return text +
-             fmt::format("== {} older events are left out: the limit of size or time was reached\n", i + 1);
-    Result<std::string> lines = Error{.message = "its source is not a file"};
+    Result<ExcerptLines> lines = Error{.message = "its source is not a file"};
     if (event.value("redacted", false)) {
       lines = Error{.message = "they are for the log's owner and for operators"};
     } else if (event.contains("kernel_sequence")) {
       if (!kernel) kernel = read_kernel_lines(rootfs);
       lines = kernel_excerpt(*kernel, event);
     } else if (event.contains("offset_bytes")) {
-      lines = file_excerpt(event);
+      lines = file_excerpt(event, watched, rootfs);
     }
-    text += fmt::format("== event {}: {} {}\n", event.value("id", int64_t{0}), event.value("kind", ""),
-                        event.value("path", ""));
-    if (!lines && event.contains("message")) text += excerpt_line(event.value("message", ""), true);
-    text += lines ? *lines + "\n" : "(no lines around it: " + printable(lines.error().message) + ")\n\n";
+    excerpts.push_back(lines ? Excerpt{i, std::move(*lines)} : Excerpt{i, {}, lines.error().message});
+    for (const ExcerptLine& line : excerpts.back().lines) bytes += line.whole.size();
   }
-  return text;
+  return excerpts;
 }
 
 }  // namespace npud

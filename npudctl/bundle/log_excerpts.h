@@ -1,11 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace npud {
 
-// The lines around each event, newest first, read with the caller's own rights.
-std::string log_excerpts(const nlohmann::json& events, const std::string& rootfs);
+struct ExcerptLine {
+  int64_t place = 0;  // Its offset; for the kernel, its sequence number.
+  bool is_event = false;
+  std::string whole;
+  std::optional<std::string> vendors;  // The part that a vendor wrote.
+};
+
+struct Excerpt {
+  size_t event_index = 0;
+  std::vector<ExcerptLine> lines;
+  std::string problem;  // Why there are none.
+};
+
+// The lines around each event, newest first, read with the caller's own rights. The oldest events get
+// none once a limit of size or time is reached. `watched` is logs.watch of the configuration.
+std::vector<Excerpt> log_excerpts(const nlohmann::json& events, const nlohmann::json& watched,
+                                  const std::string& rootfs);
 
 }  // namespace npud

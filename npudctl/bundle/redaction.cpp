@@ -3,13 +3,14 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "collectors/host/linux_host.h"
 #include "collectors/model/text.h"
-#include "collectors/registry.h"
-#include "engine/recording/replay.h"
 #include "engine/status_json.h"
 #include "npudctl/bundle/pseudonyms.h"
 #include "npudctl/bundle/secrets.h"
+#include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/system_files.h"
 
 namespace npud {
@@ -89,27 +90,12 @@ void add_local_names(Pseudonyms& names, const BundleContents& contents) {
   for (const uint32_t uid : uids) {
     if (const passwd* account = ::getpwuid(uid)) names.add(NameKind::kUser, account->pw_name);
   }
-  for (const std::string& root :
-       std::set<std::string>{"/", contents.documents.at("status").value("rootfs", "/")}) {
+  for (const std::string& root : std::set<std::string>{"/", contents.rootfs}) {
     Deadline deadline;
     deadline.start(std::chrono::seconds(2));
     const std::string accounts = LinuxHost(root, deadline).read("/etc/passwd").value_or("");
     for (const std::string_view person : parse_persons(accounts)) names.add(NameKind::kUser, person);
   }
-}
-
-// What the collectors make of a recording, without the sentences, which may name people.
-json hardware_in(Recording recording) {
-  const auto replay = std::make_shared<Replay>(std::move(recording));
-  const auto config = replay->config(builtin_collectors());
-  if (!config) return {};
-  Engine engine(builtin_collectors(), *config, "/", replay);
-  replay->play_all(engine);
-  json status = status_json(engine.snapshot());
-  for (json& device : status.at("devices")) {
-    for (const char* key : {"gaps", "notes", "health_reason", "busy_seconds"}) device.erase(key);
-  }
-  return json::array({status.at("devices"), status.at("devfreq"), status.at("processes").size()});
 }
 
 // Boards are often named after their chip. Only the collectors know which words they need.

@@ -28,9 +28,9 @@ size_t first_not_of(std::string_view text, std::string_view characters, size_t f
 
 bool names_a_secret(std::string_view key) {
   constexpr auto kEndings = std::to_array<std::string_view>(
-      {"password", "passwd", "passphrase", "secret", "token", "apikey", "api_key", "api-key", "access_key",
-       "access-key", "secret_key", "secret-key", "private_key", "credential", "credentials", "authorization",
-       "cookie"});
+      {"password",    "passwd",        "passphrase", "secret",     "token",      "apikey",      "api_key",
+       "api-key",     "access_key",    "access-key", "secret_key", "secret-key", "private_key", "credential",
+       "credentials", "authorization", "cookie",     "_pass",      "-pass",      "_pwd",        "prompt"});
   return std::ranges::any_of(kEndings, [&](std::string_view ending) { return key.ends_with(ending); });
 }
 
@@ -41,20 +41,40 @@ bool is_issued_token(std::string_view word) {
          std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
-// After `key=`, `"key": "`, `--key ` or `Bearer `.
+// What ends the value at `start`, which moves past an opening quote or bracket.
+std::string_view ends_of_value(std::string_view text, std::string_view key, size_t& start) {
+  switch (text[start++]) {
+    case '"': return "\"\n\0"sv;
+    case '\'': return "'\n\0"sv;
+    case '[': return "]\n\0"sv;
+    default: --start;
+  }
+  if (key.ends_with("prompt")) return "\n\0"sv;
+  return key.ends_with("authorization") || key == "cookie" ? kValueEnds.substr(2) : kValueEnds;
+}
+
+// After `key=`, `"key": "`, `'key': [`, `--key `, `'--key', '` or `Bearer `.
 std::optional<Secret> value_of(std::string_view text, std::string_view key, size_t key_end) {
   const size_t mark = first_not_of(text, "\"' ", key_end);
-  const bool assigned = mark < text.size() && (text[mark] == '=' || text[mark] == ':');
-  if (!assigned && !key.starts_with("--") && key != "bearer") return std::nullopt;
+  const bool is_option = key.starts_with("--");
+  const bool assigned =
+      mark < text.size() && (text[mark] == '=' || text[mark] == ':' || (is_option && text[mark] == ','));
+  if (!assigned && !is_option && key != "bearer") return std::nullopt;
   size_t start = assigned ? first_not_of(text, " \t", mark + 1) : key_end + 1;
   if (start >= text.size()) return std::nullopt;
-  std::string_view ends =
-      key.ends_with("authorization") || key == "cookie" ? kValueEnds.substr(2) : kValueEnds;
-  if (text[start] == '"' || text[start] == '\'') ends = text[start++] == '"' ? "\"\n\0"sv : "'\n\0"sv;
+  const std::string_view ends = ends_of_value(text, key, start);
   const size_t end = first_of(text, ends, start);
   // Language models report figures "per token".
   if (end == start || (key == "token" && parse_number(text.substr(start, end - start)))) return std::nullopt;
   return Secret{start, end};
+}
+
+// A password can hold @ and /, so with one the login runs to the address's last @.
+std::optional<Secret> login_at(std::string_view text, size_t start) {
+  const std::string_view address = text.substr(start, first_of(text, kValueEnds, start) - start);
+  const std::string_view authority = address.substr(0, address.find('/'));
+  const size_t end = (contains(authority, ":") ? address : authority).rfind('@');
+  return end == std::string_view::npos ? std::nullopt : std::optional(Secret{start, start + end});
 }
 
 // As crypt(3) and htpasswd write them: `$2y$10$...`.
@@ -91,13 +111,20 @@ std::optional<Secret> secret_at(std::string_view text, size_t start, size_t end)
   if (names_a_secret(word) || word == "bearer") return value_of(text, word, end);
   if (const auto key = private_key_at(text, start, end)) return key;
   if (const auto hash = password_hash_at(text, start, end)) return hash;
-  if (!text.substr(end).starts_with("://")) return std::nullopt;
-  const size_t host_end = first_of(text, "/ \t\r\n\"'\0"sv, end + 3);
-  const size_t login = text.substr(end + 3, host_end - end - 3).rfind('@');
-  return login == std::string_view::npos ? std::nullopt : std::optional(Secret{end + 3, end + 3 + login});
+  return text.substr(end).starts_with("://") ? login_at(text, end + 3) : std::nullopt;
 }
 
 }  // namespace
+
+size_t start_of_first_secret(std::string_view text) {
+  const std::string lower = lower_case(text);
+  for (size_t at = first_of(lower, kKeyCharacters, 0); at < lower.size();) {
+    const size_t end = first_not_of(lower, kKeyCharacters, at);
+    if (const auto secret = secret_at(lower, at, end)) return std::min(at, secret->start);
+    at = first_of(lower, kKeyCharacters, end);
+  }
+  return text.size();
+}
 
 std::string without_secrets(std::string_view text) {
   const std::string lower = lower_case(text);

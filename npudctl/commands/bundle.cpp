@@ -7,6 +7,7 @@
 
 #include "collectors/model/text.h"
 #include "engine/status_json.h"
+#include "npudctl/bundle/allow_list.h"
 #include "npudctl/bundle/redaction.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/table.h"
@@ -19,6 +20,7 @@ struct BundleOptions {
   std::string output;
   std::vector<std::string> artifacts;
   bool keep_names = false;
+  bool with_context = false;
 };
 
 std::string default_bundle_name() {
@@ -71,7 +73,11 @@ void print_bundle_listing(const nlohmann::json& manifest, const std::string& pat
   std::cout << (manifest.value("names_replaced", false)
                     ? "Host names, user names, serials and UUIDs are replaced.\n"
                     : "Host names, user names, serials and UUIDs are kept.\n")
-            << "Logs can hold anything: read logs.txt before you share the bundle.\n"
+            << (manifest.value("with_context", false)
+                    ? "Logs can hold anything: read logs.txt before you share the bundle.\n"
+                    : fmt::format(
+                          "Only vendors' log lines are kept. Others left out: {} (see --with-context).\n",
+                          manifest.value("log_lines_left_out", 0)))
             << fmt::format("Wrote {} ({})\n", printable(path), format_bytes(figure_at(manifest, "bytes")));
 }
 
@@ -82,12 +88,18 @@ int run_bundle(const GlobalOptions& options, const BundleOptions& own) {
     std::cerr << "npudctl: warning: debug dumps can hold model parameters. They are added as they\n"
                  "are, with no name replaced and no secret removed.\n";
   }
+  if (own.with_context) {
+    std::cerr << "npudctl: warning: --with-context adds your programs' own log lines. They can hold\n"
+                 "passwords, keys and prompts, and not all of those can be found and removed.\n";
+  }
   const std::string path = own.output.empty() ? default_bundle_name() : own.output;
   ArchiveWriter writer(path);
   if (const auto error = writer.open()) return fail(*error);
 
   auto contents = gather_contents(options.socket, options.local);
   if (!contents) return fail(contents.error(), kWrongUsage);
+  contents->with_context = own.with_context;
+  keep_what_is_recognised(*contents);
   remove_secrets(*contents);
   if (!own.keep_names) replace_names(*contents);
 
@@ -116,6 +128,8 @@ Command bundle_command(CLI::App& program) {
       ->add_option("--artifact", own->artifacts, "Add this debug dump whole; it can hold model parameters")
       ->option_text("DIR");
   arguments->add_flag("--keep-names", own->keep_names, "Keep host names, user names, serials and UUIDs");
+  arguments->add_flag("--with-context", own->with_context,
+                      "Add all log lines around events; they can hold secrets");
   return {arguments, [own](const GlobalOptions& options) { return run_bundle(options, *own); }};
 }
 

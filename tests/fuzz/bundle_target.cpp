@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "collectors/model/text.h"
 #include "collectors/registry.h"
 #include "daemon/http/gzip.h"
 #include "engine/recording/bundle_reader.h"
@@ -14,6 +15,8 @@
 #include "engine/recording/replay.h"
 #include "engine/status_json.h"
 #include "npudctl/bundle/redaction.h"
+#include "npudctl/bundle/shared_recording.h"
+#include "npudctl/bundle/vendor_text.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/polling.h"
 #include "tests/fuzz/sections.h"
@@ -84,13 +87,23 @@ void make_fit_to_share(const Recording& recording) {
     BundleContents contents{.recording = recording};
     keep_what_may_be_seen(contents.recording, builtin_collectors(),
                           {{.pid = 7, .uid = 1000, .nodes = {{"/dev/accel/accel0", 3}}}}, {is_operator});
+    WordFilter filter;
+    keep_known_input(contents.recording, filter);
     remove_secrets(contents);
     const auto again = decode_recording(nlohmann::json::parse(json_text(recording_json(contents.recording))));
     require(static_cast<bool>(again), "a recording can be read back", again ? "" : again.error().message);
   }
 }
 
+void recognise_lines(std::string_view input) {
+  for (const std::string_view line : split_lines(input)) {
+    for (const LineSource source : {LineSource::kFile, LineSource::kKernel, LineSource::kMessage})
+      check_plain_text(vendor_text(line, source).value_or(""));
+  }
+}
+
 bool run_bundle(std::string_view input) {
+  recognise_lines(input);
   const auto recording =
       parse_bundle(input.starts_with(kHeadingMark) ? archive_of(sections_of(input)) : std::string(input));
   if (!recording) {

@@ -14,7 +14,7 @@ _npudctl_flags() {
       echo --vendor --devices --output --print --level --component --no-counters --no-estimates \
         --op-debug-level --bridge-level --console --threads
       ;;
-    bundle) echo --output --artifact --keep-names ;;
+    bundle) echo --output --artifact --keep-names --with-context ;;
   esac
 }
 

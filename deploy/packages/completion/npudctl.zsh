@@ -74,6 +74,7 @@ case $words[1] in
     {-o+,--output=}'[the file to write]:file:_files'
     '--artifact=[add this debug dump whole]:folder:_files -/'
     '--keep-names[keep host names, user names, serials and UUIDs]'
+    '--with-context[add all log lines around events, which can hold secrets]'
   ) ;;
   poll | pause | resume) own=('*:collector:(rockchip vivante ascend gaudi rebellions accel devfreq processes kernel)') ;;
 esac

@@ -160,7 +160,8 @@ Look for problems, and say how to fix each. Exits 1 if one is an error.
 
 ## bundle
 
-Write one file for a bug report, which npud can replay.
+Write one file for a bug report, which npud can replay. Of logs it holds only
+what a vendor's runtime, driver or tool wrote.
 
 *-o*, *--output* _FILE_
 	Default: npud-bundle-_DATE_-_TIME_.tar.gz.
@@ -170,6 +171,10 @@ Write one file for a bug report, which npud can replay.
 
 *--keep-names*
 	Keep host names, user names, serials and UUIDs.
+
+*--with-context*
+	Add all log lines around events. They can hold passwords, keys and prompts,
+	and not all of those can be removed: read logs.txt before you share it.
 
 ## reload
 

@@ -10,7 +10,7 @@ void expect_none_of(const std::string& text, const std::vector<std::string>& par
   for (const std::string& part : parts) EXPECT_FALSE(contains(text, part)) << part;
 }
 
-TEST(Bundle, ListsWhatItHoldsAndHasTheLinesAroundEachEvent) {
+TEST(Bundle, ListsWhatItHoldsAndHasTheVendorsLinesAroundEachEvent) {
   const DaemonRig rig("rk3588");
   watch_folder(rig);
   const std::string filler(20, '\n');
@@ -28,11 +28,33 @@ TEST(Bundle, ListsWhatItHoldsAndHasTheLinesAroundEachEvent) {
   EXPECT_EQ(bundle.document("events.json")["events"].size(), 2U);
   EXPECT_EQ(bundle.document("versions.json")["devices"][0]["driver_version"], "0.9.8");
   EXPECT_FALSE(bundle.document("findings.json")["findings"].empty());
-  const std::string lines = bundle.member("logs.txt");
+  EXPECT_THAT(bundle.member("logs.txt"),
+              HasSubstr("app.log\n> " + submit_failure(1) + "(other lines left out: 11)\n"));
+  EXPECT_THAT(
+      bundle.member("logs.txt"),
+      HasSubstr("kmsg\n> [  100.000000] RKNPU: job timeout, flags: 0x0:\n(other lines left out: 2)\n"));
+  EXPECT_EQ(manifest["log_lines_left_out"], 13);
+  EXPECT_THAT(bundle.outcome.out, HasSubstr("Others left out: 13"));
+  EXPECT_EQ(bundle.outcome.err, "");
+
+  const MadeBundle with_context(rig, {"--with-context"});
+  EXPECT_THAT(with_context.outcome.err, HasSubstr("warning: --with-context"));
+  EXPECT_EQ(with_context.document("manifest.json")["with_context"], true);
+  const std::string lines = with_context.member("logs.txt");
   EXPECT_THAT(lines, HasSubstr("  just before\n> " + submit_failure(1) + "  just after\n"));
   EXPECT_THAT(lines, HasSubstr("a kernel neighbour\n> [  100.000000] RKNPU: job timeout"));
   EXPECT_THAT(lines, Not(HasSubstr("far before")));
   EXPECT_EQ(fs::status(bundle.path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST(Bundle, FindsADiscoveredLogBelowTheRoot) {
+  const DaemonRig rig("ascend-910b");
+  const std::string head = "[ERROR] RUNTIME(41,python3):2025-02-03-04:05:06.007.008 [api.cc:1]41 ";
+  const std::string lines = "  " + head + "before\n> " + head + "ErrCode=507035\n";
+  append_file(rig.root + "/root/ascend/log/debug/plog/plog-41_20250203040506007.log",
+              head + "before\n" + head + "ErrCode=507035\n");
+  EXPECT_THAT(MadeBundle(rig).member("logs.txt"),
+              HasSubstr(" /root/ascend/log/debug/plog/plog-41_20250203040506007.log\n" + lines));
 }
 
 TEST(Bundle, ReplacesNamesAlikeInEveryMember) {
@@ -45,10 +67,10 @@ TEST(Bundle, ReplacesNamesAlikeInEveryMember) {
               "marguerite on Kestrel has AM90001 5E1F0A7C-9B2D-4C11-A3E4-00000000B100\n" + submit_failure(1));
   const std::vector<std::string> names{"kestrel", "example.org", "marguerite", "am9000",
                                        "simasc",  "01p0-demo",   "772501",     "5e1f0a7c"};
-  const std::string kept = lower_case(MadeBundle(rig, {"--keep-names"}).all_text());
+  const std::string kept = lower_case(MadeBundle(rig, {"--keep-names", "--with-context"}).all_text());
   for (const std::string& name : names) EXPECT_TRUE(contains(kept, name)) << name;
 
-  const MadeBundle bundle(rig);
+  const MadeBundle bundle(rig, {"--with-context"});
   expect_none_of(lower_case(bundle.all_text()), names);
   const json status = bundle.document("status.json");
   EXPECT_EQ(status["host"], "host1");
@@ -92,7 +114,7 @@ TEST(Bundle, HoldsNoSecretAndNothingOfOtherProcesses) {
   rig.set_tree(tree);
   watch_folder(rig);
   append_file(rig.folder / "logs/app.log", "login password=swordfish\n" + submit_failure(1));
-  const std::string text = MadeBundle(rig, {"--keep-names"}).all_text();
+  const std::string text = MadeBundle(rig, {"--keep-names", "--with-context"}).all_text();
   EXPECT_TRUE(contains(text, "RKNN_LOG_LEVEL=4"));
   EXPECT_TRUE(contains(text, "login password=REMOVED"));
   expect_none_of(text, {"opensesame", "swordfish", "private-model", "bystander", "diary"});
@@ -106,20 +128,20 @@ TEST(Bundle, AnOrdinaryCallerGetsTheFiguresButNotOthersLogsOrEnvironment) {
   fs::permissions(rig.root + "/sys/kernel/debug", fs::perms::owner_all);
   fs::permissions(rig.root + "/proc/1412/environ", fs::perms::owner_read);
   rig.start();
-  append_file(rig.folder / "logs/theirs.log", "their neighbour\n" + submit_failure(1));
+  append_file(rig.folder / "logs/second.log", "their neighbour\n" + submit_failure(1));
   append_file(rig.folder / "mine.log", "my neighbour\n" + submit_failure(2));
   ASSERT_EQ(::chown((rig.folder / "mine.log").c_str(), kNobody, kNobody), 0);
   fs::rename(rig.folder / "mine.log", rig.folder / "logs/mine.log");
   append_file(rig.root + "/dev/kmsg", kernel_timeout(10));
   ASSERT_EQ(await_events(rig, 3).size(), 3U);
 
-  const std::vector<std::string> others{"their neighbour", "theirs.log", "op id: 1,", "RKNPU: job timeout",
+  const std::vector<std::string> others{"their neighbour", "second.log", "op id: 1,", "RKNPU: job timeout",
                                         "RKNN_LOG_LEVEL=4"};
-  const MadeBundle ordinary(rig, {"--keep-names"}, kNobody);
+  const MadeBundle ordinary(rig, {"--keep-names", "--with-context"}, kNobody);
   expect_none_of(ordinary.all_text(), others);
   EXPECT_THAT(ordinary.member("logs.txt"), HasSubstr("my neighbour"));
   EXPECT_TRUE(Scrape{replay_once(ordinary.path).out}[kRknpuLoad]);
-  const std::string operators = MadeBundle(rig, {"--keep-names"}).all_text();
+  const std::string operators = MadeBundle(rig, {"--keep-names", "--with-context"}).all_text();
   for (const std::string& part : others) EXPECT_TRUE(contains(operators, part)) << part;
 }
 
@@ -136,7 +158,7 @@ TEST(Bundle, AnOrdinaryCallerLearnsNoMoreOfAJobThanStatusTells) {
   const MadeBundle ordinary(rig, {"--keep-names"}, kNobody);
   expect_none_of(ordinary.all_text(), details);
   const MadeBundle operators(rig, {"--keep-names"});
-  for (const std::string& part : details) EXPECT_TRUE(contains(operators.all_text(), part)) << part;
+  EXPECT_TRUE(contains(operators.all_text(), "987654321"));
   const std::string replayed = device_metrics(replay_once(ordinary.path).out);
   EXPECT_THAT(replayed, HasSubstr(R"(slurm_job="77")"));
   EXPECT_EQ(replayed, device_metrics(replay_once(operators.path).out));
@@ -194,7 +216,8 @@ TEST(Bundle, AddsADumpOnlyOnRequest) {
 TEST(Bundle, IsMadeDespiteABrokenConfiguration) {
   const DaemonRig rig("rk3588", "colectors: {}");
   const MadeBundle bundle(rig);
-  EXPECT_THAT(bundle.document("manifest.json")["notes"].dump(), HasSubstr("colectors"));
+  EXPECT_THAT(bundle.document("manifest.json")["notes"].dump(),
+              HasSubstr("the default configuration was used"));
   EXPECT_EQ(Scrape{replay_once(bundle.path).out}[kRknpuPresent], 1);
 }
 

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "collectors/registry.h"
+#include "engine/recording/privacy.h"
 #include "npudctl/bundle/pseudonyms.h"
 #include "npudctl/bundle/secrets.h"
 
@@ -14,7 +16,13 @@ TEST(Secrets, AreRemovedInTheirUsualForms) {
       {R"({"api_key": "a b", "n": 1})", R"({"api_key": "REMOVED", "n": 1})"},
       {"atc\0--token\0abc\0--model\0"s, "atc\0--token\0REMOVED\0--model\0"s},
       {"Authorization: Basic abc\nnext", "Authorization: REMOVED\nnext"},
-      {"got https://me:abc@example.org/a@b", "got https://REMOVED@example.org/a@b"},
+      {"got https://me@example.org/a@b", "got https://REMOVED@example.org/a@b"},
+      {"rtsp://admin:p@ss/w0rd@192.0.2.4/cam next", "rtsp://REMOVED@192.0.2.4/cam next"},
+      {"args: {'api_key': ['abc', 'def'], 'n': 1}", "args: {'api_key': [REMOVED], 'n': 1}"},
+      {"['--api-key', 'abc', '--port']", "['--api-key', 'REMOVED', '--port']"},
+      {"MQTT_PASS=abc next", "MQTT_PASS=REMOVED next"},
+      {"prompt: a b c\nnext", "prompt: REMOVED\nnext"},
+      {"prompt='a b', n=1", "prompt='REMOVED', n=1"},
       {"using hf_AAAAAAAAAAAAAAAAAAAAAAAA.", "using REMOVED."},
       {"bob: '$2y$10$" + std::string(53, 'a') + "' next", "bob: 'REMOVED' next"},
       {"-----BEGIN PRIVATE KEY-----\nabc\n-----END PRIVATE KEY-----", "REMOVED-----END PRIVATE KEY-----"},
@@ -29,6 +37,17 @@ TEST(Secrets, LeaveOtherTextAlone) {
   for (const std::string text : {"ms per token: 12.5", "tokens=128", "wrong password", "password=", "--token",
                                  "a://", "costs $5$ or so"})
     EXPECT_EQ(without_secrets(text), text);
+}
+
+TEST(Recording, HoldsNoMountTable) {
+  Recording recording;
+  auto& calls = recording.polls[0]["ascend"];
+  for (const char* path :
+       {"/proc/mounts", "/proc/self/mountinfo", "/proc/thread-self/mountinfo", "/proc/1/mountinfo"})
+    calls.push_back({.operation = Operation::kRead, .subject = path, .text = "23 21 0:9 / /mnt/merger rw\n"});
+  keep_what_may_be_seen(recording, builtin_collectors(), {}, {.is_operator = true});
+  ASSERT_EQ(calls.size(), 4U);
+  for (const RecordedCall& call : calls) EXPECT_EQ(call.text, "") << call.subject;
 }
 
 TEST(Pseudonyms, ReplaceWholeWordsAndTheLongestName) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace npud {
+
+// How a vendor's own text is told from a user's, for what is meant to be shared. Each entry is a form:
+// literal text with the placeholders that npudctl/bundle/form.h lists. A form that begins a text starts
+// with a literal or with %l.
+struct Wording {
+  using Forms = std::vector<std::string_view>;
+
+  Forms line_heads;     // Of a logger that only the vendor uses, and that writes a line at once.
+  Forms message_heads;  // Written apart from the message, so another writer's text can follow.
+  Forms kernel_heads;   // In the kernel log the whole line is the driver's; elsewhere they are phrases.
+  Forms phrases;        // Of messages that a program can quote or add to. Only known words may follow.
+  Forms closings;       // Nothing after one is the vendor's.
+  Forms names;          // Fields and files whose names no word list can have.
+  std::vector<std::string_view> compiler_options;  // Those that say how, and not what, it compiles.
+};
+
+}  // namespace npud

@@ -1,0 +1,153 @@
+#include "npudctl/bundle/allow_list.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "collectors/model/text.h"
+#include "engine/status_json.h"
+#include "npudctl/bundle/form.h"
+#include "npudctl/bundle/shared_recording.h"
+#include "npudctl/bundle/vendor_text.h"
+
+namespace npud {
+namespace {
+
+using nlohmann::json;
+
+// npud's fixed words, the hardware's identity, and what /metrics tells anyone of a process.
+constexpr auto kKeysKeptWhole = std::to_array<std::string_view>(
+    {"id",       "kind", "severity",     "state",    "vendor",   "version",        "meaning",
+     "looks_in", "host", "device",       "devices",  "model",    "driver",         "bus_id",
+     "serial",   "uuid", "aliases",      "governor", "command",  "driver_version", "firmware_version",
+     "user",     "unit", "container_id", "pod_uid",  "slurm_job"});
+constexpr auto kKeysOfPaths =
+    std::to_array<std::string_view>({"path", "paths", "files", "rootfs", "config_file", "tool"});
+// Details that name an operator or a kernel.
+constexpr auto kKeysOfNames = std::to_array<std::string_view>({"op_name", "kernel", "node", "function"});
+
+template <typename Visit>
+void for_each_string(json& value, std::string_view key, const Visit& visit) {
+  if (value.is_string()) {
+    visit(key, value.get_ref<std::string&>());
+  } else if (value.is_array()) {
+    for (json& item : value) for_each_string(item, key, visit);
+  } else if (value.is_object()) {
+    for (auto& [name, item] : value.get_ref<json::object_t&>()) for_each_string(item, name, visit);
+  }
+}
+
+bool is_kept_whole(std::string_view key) {
+  return std::ranges::count(kKeysKeptWhole, key) > 0;
+}
+
+// The text under any key that is not named above, such as a new one, is filtered word by word.
+void keep_known_words(json& document, WordFilter& filter) {
+  for_each_string(document, "", [&](std::string_view key, std::string& text) {
+    if (is_kept_whole(key)) return;
+    text = std::ranges::count(kKeysOfPaths, key) > 0 ? filter.apply_to_path(text) : filter.apply(text);
+  });
+}
+
+// Events are stored with the text of their line, whoever wrote which part of it.
+std::string known_message(const json& event, WordFilter& filter) {
+  const std::string message = event.value("message", "");
+  const bool is_a_users = event.contains("owner_uid");
+  if (!is_a_users && !event.contains("kernel_sequence")) return filter.apply(message);
+  if (auto text = vendor_text(message, is_a_users ? LineSource::kMessage : LineSource::kKernel)) return *text;
+  return is_a_users ? std::string(kOmission) : filter.apply(message);
+}
+
+void keep_known_event(json& event, WordFilter& filter) {
+  const std::string message = known_message(event, filter);
+  filter.vocabulary.learn(message);
+  const json details = event.value("details", json::object());
+  for (const auto& [key, value] : details.items()) {
+    const std::string name = value.is_string() ? value.get<std::string>() : "";
+    if (std::ranges::count(kKeysOfNames, key) > 0 && match_form({"%n"}, name) == name.size())
+      filter.vocabulary.learn(name);
+  }
+  keep_known_words(event, filter);
+  if (event.contains("message")) event["message"] = message;
+}
+
+// A dump's parts are named after its files.
+void keep_known_parts(json& artifact, WordFilter& filter) {
+  if (!artifact.contains("parts")) return;
+  json parts = json::object();
+  for (const auto& [name, items] : artifact.at("parts").items()) parts[filter.apply_to_path(name)] = items;
+  artifact["parts"] = std::move(parts);
+}
+
+void learn_what_is_kept(BundleContents& contents, Vocabulary& vocabulary) {
+  for (auto& [name, document] : contents.documents) {
+    for_each_string(document, "",
+                    [&, all = name == "versions"](std::string_view key, const std::string& text) {
+                      if (all || is_kept_whole(key)) vocabulary.learn(text);
+                    });
+  }
+  for (const Excerpt& excerpt : contents.excerpts) {
+    for (const ExcerptLine& line : excerpt.lines) vocabulary.learn(line.vendors.value_or(""));
+  }
+}
+
+void keep_known_documents(std::map<std::string, json>& documents, WordFilter& filter) {
+  for (auto& [name, document] : documents) {
+    if (name == "versions") continue;
+    for (auto& [key, value] : document.get_ref<json::object_t&>()) {
+      if (key == "events" && value.is_array()) {
+        for (json& event : value) keep_known_event(event, filter);
+        continue;
+      }
+      json member{{key, std::move(value)}};
+      keep_known_words(member, filter);
+      value = std::move(member.at(key));
+    }
+  }
+  for (json& artifact : documents.at("artifacts").at("artifacts")) keep_known_parts(artifact, filter);
+}
+
+void write_log_lines(BundleContents& contents, WordFilter& filter) {
+  const json& events = contents.documents.at("events").at("events");
+  std::set<std::pair<std::string, int64_t>> left_out;  // Excerpts overlap.
+  std::string& text = contents.log_lines;
+  for (const Excerpt& excerpt : contents.excerpts) {
+    const json& event = events.at(excerpt.event_index);
+    const std::string path = event.value("path", "");
+    text += fmt::format("== event {}: {} {}\n", event.value("id", int64_t{0}), event.value("kind", ""), path);
+    size_t others = 0;
+    for (const ExcerptLine& line : excerpt.lines) {
+      if (contents.with_context || line.vendors) {
+        text += (line.is_event ? "> " : "  ") + (contents.with_context ? line.whole : *line.vendors) + "\n";
+      } else {
+        ++others;
+        left_out.emplace(path, line.place);
+      }
+    }
+    if (others > 0) text += fmt::format("(other lines left out: {})\n", others);
+    if (excerpt.lines.empty()) {
+      if (event.contains("message")) text += "> " + event.value("message", "") + "\n";
+      text += "(no lines around it: " + filter.apply(printable(excerpt.problem)) + ")\n";
+    }
+    text += "\n";
+  }
+  if (const size_t older = events.size() - contents.excerpts.size(); older > 0)
+    text += fmt::format("== {} older events are left out: the limit of size or time was reached\n", older);
+  contents.lines_left_out = left_out.size();
+}
+
+}  // namespace
+
+void keep_what_is_recognised(BundleContents& contents) {
+  WordFilter filter;
+  learn_what_is_kept(contents, filter.vocabulary);
+  keep_known_input(contents.recording, filter);
+  json collectors = json::parse(contents.recording.collectors_config);
+  keep_known_words(collectors, filter);
+  contents.recording.collectors_config = json_text(collectors);
+  keep_known_documents(contents.documents, filter);
+  for (std::string& note : contents.notes) note = filter.apply(note);
+  write_log_lines(contents, filter);
+}
+
+}  // namespace npud

@@ -1,0 +1,168 @@
+#include "tests/npudctl/bundle/bundle_rig.h"
+#include "tests/sim/programs.h"
+
+namespace npud::testing {
+namespace {
+
+using namespace std::string_literals;
+
+// Every way in which a user's text reaches npud, each with a secret of its own.
+class PlantedSecrets : public ::testing::Test {
+ protected:
+  // Puts a new secret in the place of each $. They are plain letters, which no pattern would find.
+  std::string plant(std::string text) {
+    for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$', at)) {
+      const std::string secret{'z',
+                               'q',
+                               static_cast<char>('a' + (secrets.size() / 26)),
+                               static_cast<char>('a' + (secrets.size() % 26)),
+                               'v',
+                               'j'};
+      secrets[secret] = text;
+      text.replace(at, 1, secret);
+    }
+    return text;
+  }
+
+  void plant_in_machine() {
+    sim::Tree tree = sim::draw_machine("mixed");
+    sim::add_process(tree, {1412,
+                            "detector",
+                            {"/dev/dri/renderD129", plant("/srv/$.rknn")},
+                            plant("/$.slice/cam.service"),
+                            {"RKNN_LOG_LEVEL=4", plant("HOME=/srv/$"), plant("ID=$"), plant("UNLISTED=$"),
+                             plant("NPUD_DEBUG_OUTPUT=/srv/$ $/out"), plant("RBLN_DEVICES=$")}});
+    sim::add_process(tree, {1600, "atc", {}, "/", {plant("ASCEND_RT_VISIBLE_DEVICES=$")}});
+    tree.file("/proc/1600/cmdline",
+              plant("/$/atc\0--model=$.onnx\0--frob\0$\0--debug_dir\0/srv/$\0--op_debug_level=2\0"s));
+    rig.set_tree(tree);
+
+    // One wrapper talks around its tool's answer, and one fails.
+    write_program("smi", plant("echo '  $, $'; echo $ >&2; ") + rig.root + "/usr/bin/hl-smi \"$@\"");
+    write_program("broken", plant("echo cannot open $; echo $ 471147 >&2; exit 3"));
+    secrets["471147"] = "a number after an unknown word";
+    write_file(logs + plant("/kernel_meta/$.o"), "");
+    write_file(logs + plant("/kernel_meta/$/te_add_1.cce"), "");
+    rig.configure(
+        fmt::format("logs: {{watch: [{{path: '{0}'}}, {{path: '{1}', name: {2}}}]}}\n"
+                    "artifacts: {{paths: ['{0}']}}\n"
+                    "collectors: {{gaudi: {{tool: '{3}'}}, ascend: {{tool: '{4}'}}}}",
+                    logs, plant("/srv/$/*.log"), plant("$"), tools + "/smi", tools + "/broken"));
+  }
+
+  void write_program(const std::string& name, const std::string& script) const {
+    write_file(tools + "/" + name, "#!/bin/sh\n" + script + "\n");
+    std::filesystem::permissions(tools + "/" + name, std::filesystem::perms::owner_all);
+  }
+
+  void plant_in_logs() {
+    const std::string submit =
+        "E RKNN: [10:00:00.000] failed to submit!, op id: 1, op name: Conv:c1, flags: 0x5";
+    const std::string core =
+        "[ERROR] RUNTIME(41,python3):2025-02-03-04:05:06.007.008 [a.cc:1]41 Aicore kernel execute failed, "
+        "device_id=0, stream_id=2, task_id=3, fault kernel_name=te_add_1, program id=4";
+    const std::string logged = "[04:05:06.000007][SYN_API ][error][tid:2F] synLaunch: status: 26[synFail]";
+    const std::vector<std::string> lines{
+        // A user's own lines.
+        "args: {'api_key': ['$']}", "['--api-key', '$']", "rtsp://admin:p@ss/$@192.168.1.46", "MQTT_PASS=$",
+        "tell me about $", "RKNN is $", "$ habanalabs $",
+        // Before a vendor's text.
+        "$ " + submit, "$" + core, "$: 40%|##  | 4/10 [00:01<00:02, 3.1it/s]" + logged, "$\r" + submit,
+        R"({"a": "$", "msg": ")" + submit + R"(", "b": "$"})",
+        R"({"log":"$ )" + logged + R"(\n","stream":"stderr","attrs":{"a":"$"}})",
+        "Feb  3 04:05:06 $ $[41]: " + submit, "$ RuntimeError: synStatus=8 [Device not found]",
+        // Quoting it.
+        "why does " + submit + " happen to $", "what is " + core + " $", "prompt: '" + logged + " $'",
+        "is synStatus 26 $", "RBLNRuntimeError: $", "tell me why EZ9999: $ error code is 507035 $ NPU",
+        "a user wrote E [graph.c:setup:12]Setup node[1] $", "failed: E RKNN: failed to submit! op name: a $",
+        // After it.
+        submit + " $", submit + "\r$", core + " api_key=$", logged + " {'to': '$'}",
+        "E RKNN: [10:00:00.000] $", "E RKNN: [10:00:01.000] failed to malloc npu memory, size: 96$",
+        "        open failed, runtime result = 507033.[FUNC:Open][FILE:a.cc][LINE:1]$",
+        // In a traceback, and in the lines that go on from a fault.
+        "  File \"/srv/$/run.py\", line 3, in $",
+        "    raise RuntimeError(\"Failed to create RBLN runtime: $\")", "    check(aclrtSetDevice(0), '$')",
+        "RuntimeError: FATAL ERROR :: MODULE:PT_BRIDGE Exception in $ thread", "$",
+        "environment variable RBLN_DEBUG_LEVEL is dev-only and cannot be used in a",
+        "       deploy build (raw: \"$\"). Unset it.", "EZ9999: Inner Error!", "$ [FUNC:Run]",
+        "Synapse detected a device critical error (hl: 0) 04:05:06 [$]"};
+    std::string text;
+    for (const std::string& line : lines) text += plant(line) + "\n";
+    append_file(logs + plant("/$.log"), text);
+    append_file(rig.root + "/dev/kmsg",
+                plant("6,8,1,-;audit: $\n14,9,1,-;RKNPU: $\n") + kernel_timeout(10) +
+                    plant("3,11,100000001,-;etnaviv-gpu 38500000.vipsi: offending task: cam (cam $)\n"));
+  }
+
+  void expect_no_secret_in(const MadeBundle& bundle, const std::string& except = "") const {
+    const json manifest = bundle.document("manifest.json");
+    std::vector<std::string> members{"manifest.json"};
+    for (const json& member : manifest["members"]) members.push_back(member["name"]);
+    std::erase(members, except);
+    for (const std::string& member : members) {
+      const std::string text = lower_case(bundle.member(member));
+      for (const auto& [secret, origin] : secrets)
+        EXPECT_FALSE(contains(text, secret)) << member << " has " << secret << " of: " << printable(origin);
+    }
+  }
+
+  void expect_useful(const MadeBundle& bundle) const {
+    for (const char* member : {"logs.txt", "events.json"}) {
+      for (const char* kept : {"failed to submit!, op id: 1, op name: Conv:c1", "fault kernel_name=te_add_1",
+                               "synStatus=8 [Device not found]", "RKNPU: job timeout"})
+        EXPECT_THAT(bundle.member(member), HasSubstr(kept)) << member;
+    }
+    EXPECT_THAT(bundle.member("recording.json"), HasSubstr("--op_debug_level=2"));
+    EXPECT_THAT(bundle.member("findings.json"), HasSubstr("exited with status 3"));
+    EXPECT_THAT(bundle.member("artifacts.json"), HasSubstr("kernel_meta"));
+    const Scrape replayed{replay_once(bundle.path).out};
+    EXPECT_EQ(replayed[R"(npu_memory_total_bytes{device="gaudi0"})"], 98304.0 * 1024 * 1024);
+    EXPECT_THAT(replayed.text, HasSubstr("RKNN_LOG_LEVEL"));
+  }
+
+  std::map<std::string, std::string> secrets;  // With the text that each was put into.
+  DaemonRig rig{"mixed"};
+  std::string logs = rig.folder / plant("$");
+  std::string tools = rig.folder / plant("$");
+};
+
+TEST_F(PlantedSecrets, AreInNoMemberOfABundle) {
+  plant_in_machine();
+  plant_in_logs();
+  const MadeBundle bundle(rig, {"--keep-names"});
+  expect_no_secret_in(bundle);
+  expect_useful(bundle);
+  expect_no_secret_in(MadeBundle(rig, {"--with-context"}), "logs.txt");
+
+  rig.configure(plant("$: $\nweb: {listen_address: $}\nlogs: $"));
+  expect_no_secret_in(MadeBundle(rig));
+  rig.configure(plant("logs: [$ \n}"));
+  expect_no_secret_in(MadeBundle(rig));
+}
+
+TEST_F(PlantedSecrets, AreNotInTheBundleOfADaemonThatStoredThem) {
+  plant_in_machine();
+  rig.start();
+  plant_in_logs();
+  ASSERT_TRUE(eventually([&] {
+    const std::string events = events_of(rig).dump();
+    return contains(events, "device critical error") && contains(events, "job timeout");
+  }));
+  ASSERT_TRUE(contains(events_of(rig).dump(), "happen to zq"));
+  rig.stop(SIGTERM);
+  rig.start();
+  ASSERT_TRUE(eventually([&] { return contains(rig.npudctl({"artifacts"}).out, "kernel_meta"); }));
+  const MadeBundle bundle(rig);
+  EXPECT_EQ(bundle.document("manifest.json")["source"], "daemon");
+  expect_no_secret_in(bundle);
+  expect_useful(bundle);
+
+  // The events' messages then stand in for their lines.
+  std::filesystem::remove_all(logs);
+  const MadeBundle without_logs(rig);
+  expect_no_secret_in(without_logs);
+  EXPECT_THAT(without_logs.member("logs.txt"), HasSubstr("> failed to submit!, op id: 1"));
+}
+
+}  // namespace
+}  // namespace npud::testing
