@@ -173,11 +173,12 @@ DeviceReading DeviceTable::merge(const Chip& chip, TimePoint now) {
       if (!sighting->doubt) device.processes = reading.processes;  // Else a pid may have been reused.
     }
     if (reading.present && (sighting->doubt || !fresh)) {
+      device.values_are_outdated = true;
       device.health = {HealthState::kUnknown, sighting->doubt.value_or("its last reading has expired")};
     }
     if (device.health.state == HealthState::kUnknown && sighting->fault.is_fault()) {
       device.health = {sighting->fault.state,
-                       sighting->fault.reason + "; no reading since: " + device.health.reason};
+                       sighting->fault.reason + std::string(kNoReadingSince) + device.health.reason};
       device.health_is_remembered = true;
     }
   }

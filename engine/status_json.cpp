@@ -96,8 +96,28 @@ json vendor_json(const VendorCount& count) {
           {"missing", missing}};
 }
 
-json unread_json(const UnreadOutput& output) {
-  return {{"pid", output.pid}, {"command", printable(output.command)}, {"reason", output.reason}};
+// A vendor's log folder matters only for a job on that vendor's devices.
+bool concerns_its_job(const UnreadOutput& output, const Snapshot& snapshot) {
+  if (output.vendor.empty()) return true;
+  return std::ranges::any_of(snapshot.processes, [&](const DeviceUser& user) {
+    return user.pid == output.pid && std::ranges::any_of(snapshot.devices, [&](const DeviceReading& device) {
+             return device.identity.vendor == output.vendor &&
+                    (user.device.empty() || user.device == device.name);
+           });
+  });
+}
+
+json unread_json(const Snapshot& snapshot, const Viewer& viewer) {
+  json list = json::array();
+  for (const UnreadOutput& output : snapshot.unread_outputs) {
+    if (!concerns_its_job(output, snapshot)) continue;
+    json& entry = list.emplace_back(
+        json{{"pid", output.pid}, {"command", printable(output.command)}, {"reason", output.reason}});
+    if (output.denied_path.empty()) continue;
+    entry["denied"] = true;
+    if (viewer.may_see(output.owner)) entry["path"] = printable(output.denied_path, 4096);
+  }
+  return list;
 }
 
 std::string_view state_of(const CollectorStatus& collector) {
@@ -140,9 +160,7 @@ json status_json(const Snapshot& snapshot, const Viewer& viewer) {
           {"processes", array_of(snapshot.processes,
                                  [&](const DeviceUser& process) { return process_json(process, viewer); })},
           {"unreadable_processes", snapshot.unreadable_processes},
-          {"logs",
-           {{"followed", snapshot.followed_logs},
-            {"unread_outputs", array_of(snapshot.unread_outputs, unread_json)}}},
+          {"logs", {{"followed", snapshot.followed_logs}, {"unread_outputs", unread_json(snapshot, viewer)}}},
           {"tasks", array_of(snapshot.tasks, collector_json)},
           {"devfreq", array_of(snapshot.devfreq, devfreq_json)},
           {"collectors", array_of(snapshot.collectors, collector_json)}};

@@ -18,8 +18,12 @@ enum class HealthState { kOk, kDegraded, kFailed, kUnknown };
 inline constexpr auto kHealthStateNames =
     std::to_array<std::string_view>({"ok", "degraded", "failed", "unknown"});
 
+// In a fault's reason, between its last reading and why there is no newer one.
+inline constexpr std::string_view kNoReadingSince = "; no reading since: ";
+
 struct Health {
   HealthState state = HealthState::kUnknown;
+  // A fault's is in npud's own words up to the first "; ", and the status page shows that much.
   std::string reason;
 
   // Keeps the graver of the two: failed, then degraded, then unknown, then ok.
@@ -179,6 +183,7 @@ struct DeviceReading {
   bool rules_out_faults = false;
   // Set by the engine: there is no current reading, and the fault is that of the last one.
   bool health_is_remembered = false;
+  bool values_are_outdated = false;  // Set by the engine: a later poll has failed, or they have expired.
   Quality quality = Quality::kMeasured;
   int core_count = 0;  // Where there is a load for each core, known or not.
   Measurements values;

@@ -41,7 +41,7 @@ Health health_from_driver(const Die& die) {
       if (die.in_accel_class || (die.listed && die.listed->status == "in_reset")) {
         return verdict(HealthState::kDegraded, "starting");
       }
-      return verdict(HealthState::kFailed, "a fault; on later drivers, starting");
+      return verdict(HealthState::kFailed, "a fault, or on later drivers starting");
     case 4: return verdict(HealthState::kFailed, "a fault, or shut down");
     case 5: return verdict(HealthState::kFailed, "shut down");
     default: return verdict(HealthState::kDegraded, "not ready");

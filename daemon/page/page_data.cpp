@@ -32,6 +32,8 @@ constexpr auto kPublicFigures = std::to_array<Field<Measurements, Figure>>({
     {"frequency_max_hertz", &Measurements::frequency_max_hertz},
     {"frequency_limit_hertz", &Measurements::frequency_limit_hertz},
     {"resets", &Measurements::resets},
+    {"pcie_link_speed_transfers_per_second", &Measurements::pcie_link_speed_transfers_per_second},
+    {"pcie_link_max_speed_transfers_per_second", &Measurements::pcie_link_max_speed_transfers_per_second},
     {"pcie_link_width", &Measurements::pcie_link_width},
     {"pcie_link_max_width", &Measurements::pcie_link_max_width},
 });
@@ -41,6 +43,7 @@ constexpr auto kPublicLabelledFigures = std::to_array<Field<Measurements, Figure
     {"temperature_celsius", &Measurements::temperature_celsius},
     {"throttled", &Measurements::throttled},
     {"ecc_errors", &Measurements::ecc_errors},
+    {"pcie_errors", &Measurements::pcie_errors},
 });
 
 constexpr auto kPublicHistory =
@@ -63,6 +66,7 @@ void put_known(json& object, std::string_view key, const std::string& text) {
 json public_device(const DeviceReading& device, const Snapshot& snapshot) {
   json result{
       {"name", as_label(device.name)}, {"present", device.present}, {"health", name_of(device.health.state)}};
+  if (device.values_are_outdated) result["outdated"] = true;
   put_known(result, "health_reason", public_health_reason(device, snapshot));
   for (const auto& field : kPublicIdentity) put_known(result, field.key, device.identity.*field.member);
   for (const auto& field : kPublicFigures) put_known(result, field.key, device.values.*field.member);
@@ -150,6 +154,40 @@ json public_events(const Snapshot& snapshot) {
   return result;
 }
 
+json public_recent_events(const Snapshot& snapshot) {
+  json result = json::array();
+  for (const EventOutline& event : snapshot.recent_events) {
+    json& entry = result.emplace_back(json{{"vendor", as_label(event.vendor)},
+                                           {"kind", name_of(event.kind)},
+                                           {"count", event.count},
+                                           {"ongoing", event.ongoing},
+                                           {"timestamp_seconds", event.timestamp_seconds},
+                                           {"last_timestamp_seconds", event.last_timestamp_seconds}});
+    put_known(entry, "end_timestamp_seconds", event.end_timestamp_seconds);
+    put_known(entry, "device", event.device);
+    put_known(entry, "code", event.code);
+    put_known(entry, "code_name", event.code_name);
+  }
+  return result;
+}
+
+json public_processes(const Snapshot& snapshot) {
+  json result = json::array();
+  if (!snapshot.process_labels) return result;
+  for (const DeviceUser& process : snapshot.processes) {
+    json& entry = result.emplace_back(json{{"pid", process.pid}});
+    put_known(entry, "device", process.device);
+    put_known(entry, "command", process.command);
+    put_known(entry, "user", process.user);
+    put_known(entry, "unit", process.workload.unit);
+    put_known(entry, "container_id", process.workload.container_id);
+    put_known(entry, "pod_uid", process.workload.pod_uid);
+    put_known(entry, "slurm_job", process.workload.slurm_job);
+    put_known(entry, "memory_bytes", process.memory_bytes);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string page_data(const Snapshot& snapshot, const RecentSamples& samples, double history_seconds,
@@ -160,7 +198,9 @@ std::string page_data(const Snapshot& snapshot, const RecentSamples& samples, do
                       {"devices", public_devices(snapshot, samples, history_seconds)},
                       {"vendors", public_vendors(snapshot)},
                       {"collectors", public_collectors(snapshot)},
-                      {"events", public_events(snapshot)}};
+                      {"processes", public_processes(snapshot)},
+                      {"events", public_events(snapshot)},
+                      {"recent_events", public_recent_events(snapshot)}};
   return document.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
 }
 

@@ -5,12 +5,22 @@ const TIMEOUT_MS = 4000;
 const WINDOW_SECONDS = 180;
 // With more devices, cards are compact and get an index.
 const MOST_LARGE_CARDS = 4;
+// Further users of a device are listed in its details.
+const MOST_USERS_SHOWN = 3;
 
 // Words and units
 
+// The worst first.
 const STATES = {
-  ok: "✓ Healthy", degraded: "▲ Degraded", failed: "✕ Failed", lost: "✕ Lost", unknown: "? Unknown",
+  lost: "✕ Lost", failed: "✕ Failed", degraded: "▲ Degraded", unknown: "? Unknown", warning: "▲ Warning",
+  ok: "✓ Healthy",
 };
+const KINDS = {pcie_error: "PCIe error"};
+// What a poll that has since failed left behind.
+const READINGS = [
+  "utilization_ratio", "core_utilization_ratio", "memory_used_bytes", "temperature_celsius", "power_watts",
+  "frequency_hertz", "frequency_limit_hertz", "throttled",
+];
 const QUALITIES = {
   power_derived: {mark: "~", meaning: "load is derived from power, not measured."},
   lower_bound: {mark: "≥", meaning: "load is a lower bound: some work may not be counted."},
@@ -44,7 +54,29 @@ function duration(seconds) {
   return seconds < 172800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86400)} days`;
 }
 
-const stateOf = device => device.present ? device.health : "lost";
+function warningsOf(device) {
+  const {pcie_link_speed_transfers_per_second: speed, pcie_link_max_speed_transfers_per_second: fastest} = device;
+  const pcieErrors = (device.pcie_errors?.fatal ?? 0) + (device.pcie_errors?.nonfatal ?? 0);
+  return [
+    device.ecc_errors?.uncorrectable && plural(device.ecc_errors.uncorrectable, "uncorrectable memory error"),
+    ...Object.entries(device.throttled ?? {}).map(([reason, on]) => on && (THROTTLES[reason] ?? THROTTLES.other)),
+    device.frequency_limit_hertz < device.frequency_max_hertz &&
+      `Clock capped at ${hertz(device.frequency_limit_hertz).replace(" ", "\u00a0")}`,
+    device.pcie_link_width < device.pcie_link_max_width &&
+      `PCIe link at x${device.pcie_link_width} of x${device.pcie_link_max_width}`,
+    speed < fastest && `PCIe link at ${speed / 1e9} of ${fastest / 1e9}\u00a0GT/s`,
+    pcieErrors && plural(pcieErrors, "uncorrectable PCIe error"),
+  ].filter(Boolean);
+}
+
+function stateOf(device) {
+  if (!device.present) return "lost";
+  return device.health === "ok" && warningsOf(device).length ? "warning" : device.health;
+}
+
+const gravityOf = device => Object.keys(STATES).indexOf(stateOf(device));
+const withoutOldReadings = device =>
+  device.outdated ? Object.fromEntries(Object.entries(device).filter(([key]) => !READINGS.includes(key))) : device;
 
 // The chip's own sensor, else the stand-in, else the hottest, as in the history.
 function temperatureOf(device) {
@@ -71,9 +103,11 @@ function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-// Changes only what differs, so that focus, selection and open details outlive an update.
+const roleOf = node => `${node.nodeName} ${node.id || (node.classList?.[0] ?? "")}`;
+
+// Changes only what differs, so that focus, selection and open details outlive an update, also when
+// parts before them come and go.
 function patch(shown, wanted) {
-  if (shown.nodeName !== wanted.nodeName) return shown.replaceWith(wanted);
   if (shown.nodeType === Node.TEXT_NODE) return setText(shown, wanted.data);
   for (const name of shown.getAttributeNames()) {
     if (name !== "open" && !wanted.hasAttribute(name)) shown.removeAttribute(name);
@@ -81,9 +115,16 @@ function patch(shown, wanted) {
   for (const {name, value} of wanted.attributes) {
     if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
   }
-  const children = [...wanted.childNodes];
-  while (shown.childNodes.length > children.length) shown.lastChild.remove();
-  children.forEach((child, i) => shown.childNodes[i] ? patch(shown.childNodes[i], child) : shown.append(child));
+  const spare = [...shown.childNodes];
+  const pairs = [...wanted.childNodes].map(child => {
+    const place = spare.findIndex(old => roleOf(old) === roleOf(child));
+    return [place < 0 ? null : spare.splice(place, 1)[0], child];
+  });
+  spare.forEach(old => old.remove());
+  pairs.forEach(([old, child], i) => {
+    if (old) patch(old, child);
+    if (shown.childNodes[i] !== (old ?? child)) shown.insertBefore(old ?? child, shown.childNodes[i] ?? null);
+  });
 }
 
 // History and charts
@@ -146,7 +187,7 @@ const hasHistory = (device, key) =>
 function loadView(device) {
   const key = "utilization_ratio";
   if (!known(device[key]) && !hasHistory(device, key)) {
-    return device.present &&
+    return device.present && !device.outdated &&
       html("p", {class: "muted"}, "No load reading. ", command("npudctl status"), " on the host says why.");
   }
   const format = ratio => percent(ratio, device.quality);
@@ -185,29 +226,48 @@ function figuresView(device) {
       chart(device, figure))));
 }
 
-function warningsOf(device) {
-  return [
-    ...Object.entries(device.throttled ?? {}).map(([reason, on]) => on && (THROTTLES[reason] ?? THROTTLES.other)),
-    device.frequency_limit_hertz < device.frequency_max_hertz &&
-      `Clock capped at ${hertz(device.frequency_limit_hertz).replace(" ", "\u00a0")}`,
-    device.pcie_link_width < device.pcie_link_max_width &&
-      `PCIe link at x${device.pcie_link_width} of x${device.pcie_link_max_width}`,
-    device.ecc_errors?.uncorrectable && plural(device.ecc_errors.uncorrectable, "uncorrectable memory error"),
-  ].filter(Boolean);
+const kindOf = ({kind}) => KINDS[kind] ?? sentence(kind);
+
+function ageOf(event, now) {
+  const ago = seconds => `${duration(now - seconds)} ago`;
+  if (event.ongoing) return `began ${ago(event.last_timestamp_seconds)}, goes on`;
+  return known(event.end_timestamp_seconds) ? `ended ${ago(event.end_timestamp_seconds)}` : ago(event.last_timestamp_seconds);
 }
 
-function notesView(device, events) {
+function notesView(device, {recent_events, timestamp_seconds}) {
   const warnings = warningsOf(device);
-  const counts = events.filter(event => event.device === device.name && event.kind !== "device_lost")
-    .map(({kind, count}) => `${kind.replaceAll("_", " ")} ×${count}`);
+  const latest = recent_events.find(event => event.device === device.name);
   return [
-    device.health_reason &&
-      note(stateOf(device), device.health_reason, counts.length && ` Events so far: ${counts.join(", ")}.`),
+    device.health_reason && note(stateOf(device), device.health_reason),
     warnings.length && note("warning", warnings.join(" · ")),
+    latest && html("p", {class: "latest muted"}, `Latest event: ${kindOf(latest)}, ${ageOf(latest, timestamp_seconds)}.`),
   ];
 }
 
-function detailsView(device) {
+function workloadOf({slurm_job, pod_uid, container_id, unit}) {
+  if (slurm_job) return `job ${slurm_job}`;
+  if (pod_uid) return `pod ${pod_uid.slice(0, 8)}`;
+  return container_id ? `container ${container_id.slice(0, 12)}` : unit;
+}
+
+const userList = processes => processes.length && html("ul", {class: "users"}, processes.map(process =>
+  html("li", {},
+    html("p", {}, html("strong", {}, process.command ?? "Unnamed"), " ",
+      span("muted", [process.user, workloadOf(process), `pid\u00a0${process.pid}`].filter(Boolean).join(" · "))),
+    known(process.memory_bytes) && span("value", bytes(process.memory_bytes)))));
+
+const usersOf = (name, {processes = []}) =>
+  processes.filter(({device}) => device === name).sort((a, b) => (b.memory_bytes ?? 0) - (a.memory_bytes ?? 0));
+
+function usersView(device, users) {
+  const shown = users.slice(0, MOST_USERS_SHOWN);
+  const more = Math.max(device.processes ?? 0, users.length) - shown.length;
+  if (!shown.length && !known(device.processes)) return null;
+  const rest = shown.length ? more && `and ${more} more` : more ? plural(more, "process", "processes") : "Nobody";
+  return html("div", {class: "use"}, span("label", "Used by"), userList(shown), rest && html("p", {class: "muted"}, rest));
+}
+
+function detailsView(device, users) {
   const rows = [
     ["Driver", [device.driver, device.driver_version].filter(Boolean).join(" ")],
     ["Firmware", device.firmware_version],
@@ -218,21 +278,24 @@ function detailsView(device) {
     ...Object.entries(device.temperature_celsius ?? {}).map(([name, value]) => [`Sensor ${name}`, celsius(value)]),
   ].filter(([, value]) => value);
   return html("details", {},
-    html("summary", {}, "Details", known(device.processes) && ` · ${plural(device.processes, "process", "processes")}`),
+    html("summary", {}, "Details"),
+    userList(users.slice(MOST_USERS_SHOWN)),
     html("dl", {}, rows.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)])));
 }
 
 const anchorOf = device => `device-${encodeURIComponent(device.name)}`;
 
-function deviceView(device, events) {
+function deviceView(device, status) {
   const state = stateOf(device);
+  const users = usersOf(device.name, status);
   return html("article", {class: `card device ${state}`, id: anchorOf(device), "aria-label": device.name},
     html("header", {},
       html("div", {},
         html("h2", {}, device.name),
         html("p", {class: "model"}, [device.vendor, device.model].filter(Boolean).join(" · "))),
       span("badge", STATES[state])),
-    notesView(device, events), loadView(device), coresView(device), figuresView(device), detailsView(device));
+    notesView(device, status), loadView(device), coresView(device), figuresView(device), usersView(device, users),
+    detailsView(device, users));
 }
 
 // The machine as a whole
@@ -243,7 +306,7 @@ const isTroubled = collector => collector.state === "stuck" || collector.state =
 function headline({devices, vendors, collectors, ready}) {
   const missing = Math.max(sum(vendors.map(missingOf)), devices.filter(device => !device.present).length);
   const present = devices.filter(device => device.present);
-  const unwell = missing + present.filter(device => device.health !== "ok").length;
+  const unwell = missing + present.filter(device => stateOf(device) !== "ok").length;
   const total = present.length + missing;
   if (total === 0 && !ready) return "npud is starting";
   if (total === 0) return collectors.some(isTroubled) ? "No NPU could be read" : "No NPU found";
@@ -282,7 +345,7 @@ function summaryView({devices, vendors, collectors}) {
       `${name}: ${devices_present} of ${plural(devices_expected, "expected device")} present.`),
     ...collectors.filter(isTroubled).map(({name, state}) => `The ${name} collector is ${state}.`),
   ];
-  const needsHelp = problems.length || devices.some(device => device.health !== "ok");
+  const needsHelp = problems.length || devices.some(device => stateOf(device) !== "ok");
   return html("section", {id: "summary"},
     problems.length && note("failed", problems.join(" ")),
     needsHelp && html("p", {class: "muted"}, "On the host, ", command("npudctl status"), " gives the exact cause and ",
@@ -318,25 +381,34 @@ function collectorsView({collectors, timestamp_seconds}) {
       : html("p", {class: "muted"}, "None has found hardware."));
 }
 
-function eventsView({events}) {
-  const rows = [...events].sort((a, b) => b.count - a.count).map(({kind, device, vendor, count}) =>
-    [sentence(kind), device ?? `${vendor}, device unknown`, count.toLocaleString()]);
-  return html("section", {id: "events", class: "card"}, html("h2", {}, "Events"),
-    rows.length ? [table(["Kind", "Device", "Count"], rows),
-      html("p", {class: "muted"}, command("npudctl events"), " on the host has each one's time and log lines.")]
-      : html("p", {class: "muted"}, "No hang, reset, timeout or other fault has been counted."));
+function eventsView({recent_events, timestamp_seconds}) {
+  const rows = recent_events.map(event => [
+    [kindOf(event), event.code && span("muted", ` ${event.code_name ?? event.code}`)],
+    event.device ?? event.vendor, ageOf(event, timestamp_seconds), event.count.toLocaleString(),
+  ]);
+  return html("section", {id: "events", class: "card"}, html("h2", {}, "Latest events"),
+    rows.length ? [table(["Kind", "Device", "When", "Count"], rows),
+      html("p", {class: "muted"}, command("npudctl events"), " on the host has them all, with their log lines.")]
+      : html("p", {class: "muted"}, "No hang, reset, timeout or other fault is on record."));
+}
+
+function unplacedUsersView(status) {
+  const users = usersOf(undefined, status);
+  return users.length && html("section", {id: "unplaced", class: "card"}, html("h2", {}, "Other users"),
+    html("p", {class: "muted"}, "Their vendor's data does not tell which device they use."), userList(users));
 }
 
 function render(status) {
   const {devices} = status;
+  const worstFirst = [...devices].sort((a, b) => gravityOf(a) - gravityOf(b));
   const size = devices.length > MOST_LARGE_CARDS ? "many" : devices.length === 1 ? "one" : "few";
   setText(find("h1"), headline(status));
   setText(find("#version"), `npud ${status.version}`);
   patch(find("#content"), html("div", {id: "content"},
     summaryView(status),
-    html("div", {id: "devices", class: size}, devices.map(device => deviceView(device, status.events))),
+    html("div", {id: "devices", class: size}, worstFirst.map(device => deviceView(device, status))),
     legendView(devices),
-    html("div", {class: "panels"}, collectorsView(status), eventsView(status))));
+    html("div", {class: "panels"}, unplacedUsersView(status), eventsView(status), collectorsView(status))));
 }
 
 // Polling
@@ -365,11 +437,12 @@ async function update() {
   let response;
   try {
     response = await fetch(`status.json?history_seconds=${seconds}`, {signal: limit.signal, cache: "no-store"});
+    if (response.status === 503) return "npud does not answer.";
     if (!response.ok) return `The server answers with HTTP ${response.status}.`;
     const status = await response.json();
     remember(status.devices, clock());
     updatedAt = clock();
-    render(status);
+    render({...status, devices: status.devices.map(withoutOldReadings)});
     return "";
   } catch (error) {
     if (limit.signal.aborted) return "npud does not answer.";

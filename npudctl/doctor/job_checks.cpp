@@ -32,6 +32,28 @@ void check_switches(const json& process, const Facts& facts, Findings& findings)
                 {process.value("device", "")}});
 }
 
+// The user npud must also be able to pass through each folder above.
+std::string acl_command(const std::string& path) {
+  return fmt::format(
+      R"(p={}; setfacl -R -m u:npud:rX "$p"; find "$p" -type d -exec setfacl -d -m u:npud:rX {{}} +; )"
+      R"(while p=$(dirname "$p") && [ -O "$p" ] && [ "$p" != / ]; do setfacl -m u:npud:x "$p"; done)",
+      shell_word(path));
+}
+
+void check_log_access(const json& output, const Facts& facts, Findings& findings) {
+  if (!output.value("denied", false)) return;
+  const std::string path = output.value("path", "");
+  findings.add({"job_log_denied",
+                Severity::kWarning,
+                "A job's log cannot be read, so its failures are missed",
+                {std::string(trim(job_text(output) + ": " + output.value("reason", "") + " " + path))},
+                path.empty()
+                    ? "Only its owner and operators may see which:"
+                    : "On NFS, npud's capabilities do not count. Let the job log to a local disk, or as its "
+                      "owner give the user npud an ACL (on NFSv4, with nfs4_setfacl):",
+                path.empty() ? "sudo " + facts.npudctl("doctor") : acl_command(path)});
+}
+
 std::optional<Finding> finding_for_problem(const std::string& id) {
   if (id == "device_selection_invalid")
     return Finding{"device_selection_invalid", Severity::kWarning,
@@ -88,6 +110,8 @@ void check_jobs(const Facts& facts, Findings& findings) {
       findings.add(std::move(*finding));
     }
   }
+  for (const json& output : facts.status.value("/logs/unread_outputs"_json_pointer, json::array()))
+    check_log_access(output, facts, findings);
   for (const json& profile : facts.profiles) check_profile(profile, facts, findings);
 }
 

@@ -9,7 +9,9 @@
 #include "collectors/host/attributes.h"
 #include "collectors/host/file_descriptor.h"
 #include "collectors/host/linux_host.h"
+#include "collectors/host/proc.h"
 #include "collectors/model/text.h"
+#include "collectors/processes/parsers.h"
 
 namespace npud::doctor {
 namespace {
@@ -38,6 +40,14 @@ void name_holder(Host& host, const std::string& socket_link, PortTrouble& troubl
       if (host.link(folder + "/fd/" + descriptor).value_or("") != socket_link) continue;
       trouble.pid = static_cast<int>(*parse_integer(pid));
       trouble.command = read_text(host, folder + "/comm");
+      // Stopping npud's web process would only make npud start another.
+      const auto stat = processes::parse_stat(read_text(host, folder + "/stat"));
+      if (stat && trouble.command == "npud-web") {
+        trouble.pid = stat->parent;
+        trouble.command = "npud";
+        if (const auto parent = host.stat(proc_path(stat->parent, "")))
+          trouble.user = host.user_name(parent->owner);
+      }
       return;
     }
   }

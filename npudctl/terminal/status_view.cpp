@@ -200,8 +200,12 @@ void add_log_remarks(const json& status, std::vector<Cell>& lines) {
                 "slowed by a debug switch" + (names.empty() ? "" : ": " + names), Style::kWarning);
   }
   for (const json& output : status.value("/logs/unread_outputs"_json_pointer, json::array())) {
-    remarks.add(fmt::format("{}[{}]", output.value("command", ""), output.value("pid", 0)),
-                "errors cannot be read, as " + output.value("reason", ""), Style::kDim);
+    std::string text = "errors cannot be read, as " + output.value("reason", "");
+    if (output.contains("path")) text += " " + output.value("path", "");
+    const bool is_denied = output.value("denied", false);
+    if (is_denied) text += "; give the user npud an ACL on it, or log to a local disk";
+    remarks.add(fmt::format("{}[{}]", output.value("command", ""), output.value("pid", 0)), text,
+                is_denied ? Style::kWarning : Style::kDim);
   }
   remarks.append_to(lines);
   add_collector_remarks(status.value("tasks", json::array()), lines);

@@ -174,6 +174,45 @@ TEST_F(Discovery, StatusNamesHoldersWhoseOutputCannotBeRead) {
   EXPECT_THAT(rig.npudctl({"status"}).out, ContainsRegex("job\\[900\\]: .* terminal"));
 }
 
+TEST_F(Discovery, StatusAndDoctorNameALogFolderThatNpudIsDenied) {
+  if (::geteuid() != 0) GTEST_SKIP() << "making other users' files takes root";
+  tree = sim::draw_machine("gaudi2");
+  // The second is another vendor's folder, which this job does not write to.
+  add_job({.command = "train",
+           .open_files = {"/dev/accel/accel0"},
+           .environment = {"HABANA_LOGS=/nfs/logs", "ASCEND_PROCESS_LOG_PATH=/nfs/other"},
+           .uid = 4002});
+  rig.set_tree(tree);
+  for (const std::string folder : {"/nfs/logs", "/nfs/other"}) {
+    put(folder + "/synapse_runtime.log", "", 4002);
+    ASSERT_EQ(::chown((rig.root + folder).c_str(), 4002, 4002), 0);
+    ASSERT_EQ(::chmod((rig.root + folder).c_str(), 0700), 0);
+  }
+  std::vector<std::string> without_capabilities{"setpriv", "--bounding-set=-all"};
+  std::ranges::copy(rig.arguments(), std::back_inserter(without_capabilities));
+  const Process daemon({without_capabilities});
+  const auto status_has = [&](const std::string& text) {
+    return contains(rig.npudctl({"status"}).out, text);
+  };
+
+  EXPECT_TRUE(
+      eventually([&] { return status_has("train[900]: errors cannot be read, as npud is denied access"); }));
+  const std::string advice = rig.npudctl({"doctor", "--json"}).out;
+  for (const char* part : {"job_log_denied", "train (pid 900)", "log folder /nfs/logs", "setfacl"})
+    EXPECT_THAT(advice, HasSubstr(part));
+  EXPECT_THAT(advice, Not(HasSubstr("/nfs/other")));
+  EXPECT_THAT(rig.npudctl({"status", "--json"}, kNobody).out,
+              ::testing::AllOf(HasSubstr("denied"), Not(HasSubstr("/nfs"))));
+
+  ASSERT_EQ(::chmod((rig.root + "/nfs/logs/synapse_runtime.log").c_str(), 0600), 0);
+  ASSERT_EQ(::chmod((rig.root + "/nfs/logs").c_str(), 0755), 0);
+  put("/nfs/logs/open.log", kGaudiFailure, 4002);
+  await_events(rig, 1);
+  EXPECT_TRUE(status_has("denied access"));
+  ASSERT_EQ(::chmod((rig.root + "/nfs/logs/synapse_runtime.log").c_str(), 0644), 0);
+  EXPECT_TRUE(eventually([&] { return !status_has("denied access"); }));
+}
+
 TEST_F(Discovery, JoinsACoreFaultToTheCompilersFiles) {
   tree.file(
       add_job({.command = "atc.bin", .environment = {"ASCEND_WORK_PATH=/elsewhere", "HOME=/h"}}) + "/cmdline",

@@ -17,7 +17,10 @@ using ::testing::Not;
 
 Snapshot one_device(HealthState state) {
   Snapshot snapshot;
-  snapshot.devices.push_back({.name = "chip0", .identity = {.vendor = "acme"}, .health = {state, "SECRET"}});
+  snapshot.devices.push_back(
+      {.name = "chip0",
+       .identity = {.vendor = "acme"},
+       .health = {state, state == HealthState::kUnknown ? "SECRET" : "it is unwell; SECRET"}});
   snapshot.collectors.push_back({.name = "acme", .active = true, .polled = true});
   return snapshot;
 }
@@ -40,7 +43,8 @@ TEST(PageData, HoldsNoTextThatMetricsLack) {
     collector.note = "SECRET";
     snapshot.tasks = {collector, {.name = "SECRET", .active = false}};
     snapshot.vendors = {{"acme", 2, 1, {{"SECRET", "SECRET"}}}};
-    snapshot.processes.emplace_back().command = "SECRET";
+    snapshot.processes.push_back(
+        {.debug_switches = {{"SECRET", "SECRET"}}, .problems = {{"SECRET", "SECRET"}}});
     snapshot.unread_outputs.emplace_back().command = "SECRET";
     const std::string body = data_of(snapshot);
     EXPECT_THAT(body, Not(HasSubstr("SECRET")));
@@ -69,6 +73,16 @@ TEST(PageData, EachValueOfADeviceIsInTheMetricsToo) {
   }
 }
 
+TEST(PageData, ListsUsersOnlyWhereTheMetricsDo) {
+  Snapshot snapshot = one_device(HealthState::kOk);
+  snapshot.processes = {{"chip0", 7, "train", "demo", {.slurm_job = "31"}, 4096}};
+  const json expected{{"device", "chip0"}, {"pid", 7},          {"command", "train"},
+                      {"user", "demo"},    {"slurm_job", "31"}, {"memory_bytes", 4096}};
+  EXPECT_EQ(json::parse(data_of(snapshot))["processes"], json::array({expected}));
+  snapshot.process_labels = false;
+  EXPECT_EQ(json::parse(data_of(snapshot))["processes"], json::array());
+}
+
 TEST(PageData, UnknownFiguresAreAbsent) {
   Snapshot snapshot = one_device(HealthState::kOk);
   snapshot.devices[0].values = {.power_watts = NAN, .frequency_hertz = 0};
@@ -92,16 +106,23 @@ TEST(PageData, HistoryGoesBackAsFarAsAsked) {
   EXPECT_FALSE(device(0).contains("history"));
 }
 
-TEST(PublicHealthReason, FollowsFromTheMetrics) {
+TEST(PublicHealthReason, HasNpudsOwnWordsAndTheVendorsCodes) {
   Snapshot snapshot = one_device(HealthState::kUnknown);
   DeviceReading& device = snapshot.devices[0];
   snapshot.collectors.push_back({.name = "other", .active = true, .stuck = true});
   EXPECT_THAT(public_health_reason(device, snapshot), HasSubstr("Neither its driver"));
   snapshot.collectors[0].paused = true;
-  EXPECT_THAT(public_health_reason(device, snapshot), HasSubstr("the acme collector is paused"));
-  device.health.state = HealthState::kDegraded;
-  device.values.throttled = {{"thermal", 1}, {"power", 0}};
-  EXPECT_THAT(public_health_reason(device, snapshot), ::testing::EndsWith("It is throttled by heat."));
+  EXPECT_EQ(public_health_reason(device, snapshot), "Its state is unknown: the acme collector is paused.");
+  device.values_are_outdated = true;
+  EXPECT_EQ(public_health_reason(device, snapshot), "No current reading: the acme collector is paused.");
+  device.health = {HealthState::kDegraded, "the firmware stopped answering"};
+  EXPECT_EQ(public_health_reason(device, snapshot), "The firmware stopped answering.");
+  device.health = {HealthState::kFailed,
+                   "acme-smi reports Critical; 80C98007 see /var/log; no reading since: 12345678"};
+  device.health_is_remembered = true;
+  EXPECT_EQ(
+      public_health_reason(device, snapshot),
+      "acme-smi reports Critical, with the code 80C98007. No reading since: the acme collector is paused.");
   device.present = false;
   EXPECT_EQ(public_health_reason(device, snapshot), "The device has disappeared.");
 }

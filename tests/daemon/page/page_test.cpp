@@ -121,13 +121,12 @@ TEST_F(StatusPage, SixteenChipsFitAPhoneAndALostCardShows) {
   EXPECT_EQ(browser->evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
 }
 
-TEST_F(StatusPage, AmongManyCardsTheTroubledComeFirst) {
+TEST_F(StatusPage, TheWorstCardsComeFirst) {
   DaemonRig rig("ascend-a3", "collectors: {ascend: {interval: 1s}}");
   rig.start();
   open(rig);
   rig.set_faults({"ascend-card-lost"});
   ASSERT_TRUE(browser->shows("h1", "2 of 16 devices need attention"));
-  EXPECT_EQ(count(".device.ok:first-child"), 1);
   EXPECT_EQ(browser->evaluate(R"([...document.querySelectorAll('.device')]
     .sort((a, b) => a.offsetTop - b.offsetTop || a.offsetLeft - b.offsetLeft)
     .slice(0, 3).map(card => card.classList.contains('ok')))"),
@@ -141,8 +140,78 @@ TEST_F(StatusPage, AFailedDeviceGivesItsReason) {
   open(rig);
   EXPECT_TRUE(browser->shows("h1", "1 of 2 devices needs attention"));
   EXPECT_TRUE(browser->shows(".device.failed .badge", "Failed"));
-  EXPECT_TRUE(browser->shows(".device.failed .note", "reports a failure"));
+  EXPECT_TRUE(browser->shows(".device.failed .note", "npu-smi reports Critical"));
+  EXPECT_TRUE(browser->shows(".device.failed .note", "with the code "));
+  EXPECT_EQ(count(".device.failed:first-child"), 1);
   EXPECT_EQ(count(".device.ok .note.ok"), 0);
+}
+
+TEST_F(StatusPage, ShowsWhoUsesADevice) {
+  DaemonRig rig("ascend-910b");
+  rig.start();
+  open(rig);
+  for (const char* part : {"llm-worker", "demo", "llm.service", "GiB"})
+    EXPECT_TRUE(browser->shows(".device .users li", part)) << part;
+}
+
+TEST_F(StatusPage, UncorrectableErrorsThrottlingAndANarrowLinkAreNotHealthy) {
+  DaemonRig server("gaudi2", "collectors: {gaudi: {interval: 100ms}}");
+  server.start();
+  open(server);
+  ASSERT_TRUE(browser->shows("h1", "healthy"));
+  sim::Tree tree = sim::draw_machine("gaudi2");
+  for (const auto& [path, entry] : std::map(tree.entries())) {
+    if (path.ends_with("/current_link_width")) tree.value(path, "4");
+  }
+  server.set_tree(tree);
+  EXPECT_TRUE(browser->shows(".device.warning .note", "PCIe link at x4 of x16"));
+  EXPECT_TRUE(browser->shows("h1", "2 of 2 devices need attention"));
+
+  for (const auto& [machine, fault, words] :
+       {std::tuple("ascend-910b", "ascend-ecc", "uncorrectable memory error"),
+        {"rk3588", "throttled", "Throttled by heat"}}) {
+    DaemonRig rig(machine);
+    rig.set_faults({fault});
+    rig.start();
+    open(rig);
+    EXPECT_TRUE(browser->shows(".device:first-child:not(.ok)", words)) << fault;
+    EXPECT_TRUE(browser->shows("h1", "attention")) << fault;
+  }
+}
+
+TEST_F(StatusPage, WithoutAReadingItShowsNoOldFigureAndKeepsDetailsOpen) {
+  // The figures would last three hours.
+  DaemonRig rig("ascend-910b", "collectors: {ascend: {interval: 1h}}");
+  rig.start();
+  open(rig);
+  browser->evaluate("document.querySelector('summary').focus(); document.activeElement.click()");
+  ASSERT_TRUE(browser->shows(".load .value", "%"));
+  rig.set_faults({"npu-smi-crash"});
+  rig.npudctl({"poll", "ascend"});
+  EXPECT_TRUE(browser->shows(".device .note", "No current reading"));
+  EXPECT_EQ(
+      browser->evaluate(
+          "[...document.querySelectorAll('.device .value')].map(v => v.textContent).join('').match(/\\d/)"),
+      nullptr);
+  EXPECT_GT(count(".device .value"), 0);
+  EXPECT_EQ(count("details[open] summary:focus"), 1);
+}
+
+TEST_F(StatusPage, EventsHaveTheirAgeAlsoAfterARestart) {
+  DaemonRig rig("gaudi2", "collectors: {gaudi: {interval: 100ms}}");
+  rig.listen_address = fmt::format("127.0.0.1:{}", free_port());
+  rig.start();
+  open(rig);
+  rig.set_faults({"gaudi-needs-reset"});
+  EXPECT_TRUE(browser->shows(".device.failed .note", "needs reset"));
+  EXPECT_TRUE(browser->shows("#events", "goes on"));
+  ASSERT_EQ(rig.stop(SIGTERM), 0);
+  ASSERT_TRUE(browser->reaches(kIsStale));
+  rig.start();
+  ASSERT_TRUE(browser->reaches(kIsLive));
+  EXPECT_TRUE(browser->shows("#events", "Device failure"));
+  rig.set_faults({});
+  EXPECT_TRUE(browser->shows(".device.ok .latest", "Device failure, ended"));
 }
 
 TEST_F(StatusPage, LoadsOnlyItsOwnFilesAndKeepsToItsPolicy) {
