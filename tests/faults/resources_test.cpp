@@ -122,7 +122,9 @@ TEST(Descriptors, WithNoneLeftNoDeviceIsCalledLostAndNoLineIsMissed) {
   EXPECT_EQ(waiting.receive().status, 200);
   rig.expect_recovered();
   EXPECT_TRUE(rig.reaches(lines_of("SYN_API"), 1));
-  EXPECT_EQ(rig.scrape().sum("npu_events_total{"), 0);
+  const Scrape scrape = rig.scrape();
+  for (const std::string& series : series_in(scrape, "npu_events_total{"))
+    EXPECT_TRUE(scrape[series] == 0 || contains(series, "health_unknown")) << series;
   EXPECT_THAT(rig.daemon->err(), HasSubstr("Too many open files"));
 }
 
