@@ -49,6 +49,20 @@ void keep_known_words(json& document, WordFilter& filter) {
   });
 }
 
+// The vendors' part of each event's own line, by the event's id, where that part ends early.
+using ShortenedLines = std::map<int64_t, std::string>;
+
+ShortenedLines shortened_lines(const BundleContents& contents) {
+  const json& events = contents.documents.at("events").at("events");
+  ShortenedLines lines;
+  for (const Excerpt& excerpt : contents.excerpts) {
+    const auto own = std::ranges::find(excerpt.lines, true, &ExcerptLine::is_event);
+    const std::string text = own == excerpt.lines.end() ? "" : own->vendors.value_or("");
+    if (text.ends_with(kOmission)) lines[events.at(excerpt.event_index).value("id", int64_t{0})] = text;
+  }
+  return lines;
+}
+
 // Events are stored with the text of their line, whoever wrote which part of it.
 std::string known_message(const json& event, WordFilter& filter) {
   const std::string message = event.value("message", "");
@@ -58,8 +72,13 @@ std::string known_message(const json& event, WordFilter& filter) {
   return is_a_users ? std::string(kOmission) : filter.apply(message);
 }
 
-void keep_known_event(json& event, WordFilter& filter) {
-  const std::string message = known_message(event, filter);
+void keep_known_event(json& event, const ShortenedLines& lines, WordFilter& filter) {
+  std::string message = known_message(event, filter);
+  // A stored message has blanks for control characters, so its line can tell better where it ends.
+  if (const auto line = lines.find(event.value("id", int64_t{0})); line != lines.end()) {
+    const std::string_view text = line->second;
+    if (message.starts_with(trim(text.substr(0, text.size() - kOmission.size())))) message = text;
+  }
   filter.vocabulary.learn(message);
   const json details = event.value("details", json::object());
   for (const auto& [key, value] : details.items()) {
@@ -91,12 +110,14 @@ void learn_what_is_kept(BundleContents& contents, Vocabulary& vocabulary) {
   }
 }
 
-void keep_known_documents(std::map<std::string, json>& documents, WordFilter& filter) {
+void keep_known_documents(BundleContents& contents, WordFilter& filter) {
+  const ShortenedLines lines = shortened_lines(contents);
+  auto& documents = contents.documents;
   for (auto& [name, document] : documents) {
     if (name == "versions") continue;
     for (auto& [key, value] : document.get_ref<json::object_t&>()) {
       if (key == "events" && value.is_array()) {
-        for (json& event : value) keep_known_event(event, filter);
+        for (json& event : value) keep_known_event(event, lines, filter);
         continue;
       }
       json member{{key, std::move(value)}};
@@ -145,7 +166,7 @@ void keep_what_is_recognised(BundleContents& contents) {
   json collectors = json::parse(contents.recording.collectors_config);
   keep_known_words(collectors, filter);
   contents.recording.collectors_config = json_text(collectors);
-  keep_known_documents(contents.documents, filter);
+  keep_known_documents(contents, filter);
   for (std::string& note : contents.notes) note = filter.apply(note);
   write_log_lines(contents, filter);
 }
