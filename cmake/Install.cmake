@@ -1,6 +1,6 @@
 install(TARGETS npud npudctl RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(FILES systemd/npud.sysusers DESTINATION lib/sysusers.d RENAME npud.conf)
-install(FILES README.md config/npud.yaml DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md config/npud.yaml DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 set(data "${CMAKE_INSTALL_DATADIR}")

@@ -64,7 +64,9 @@ Result<nlohmann::json> exchange(const std::string& path, const std::string& requ
     }
     http::async_read(socket, buffer, parser, [&](error_code read_error, size_t) { outcome = read_error; });
   });
-  loop.run_for(timeout);
+  // For each step, since a long reply takes a small board longer than that in all.
+  while (!outcome && loop.run_one_for(timeout) > 0) {
+  }
 
   if (!outcome) {
     return Error{ErrorKind::kTimeout,

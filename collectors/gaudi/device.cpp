@@ -137,6 +137,7 @@ DeviceReading make_device(const CardSources& card, const SmiReading& smi, Report
     device.processes = card.smi->processes;
   }
   if (card.sysfs != nullptr) {
+    device.rules_out_faults = health_of_status(card.sysfs->status).state == HealthState::kOk;
     device.identity.fill_from(card.sysfs->identity);
     device.values.fill_from(card.firmware->values);
     device.values.resets = card.sysfs->resets;

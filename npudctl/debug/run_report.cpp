@@ -53,7 +53,10 @@ json gather_run_report(const FinishedRun& run, const Client& daemon) {
   add_events_and_artifacts(run, report);
   if (const auto reply = daemon.get(fmt::format("/v1/events?since={:.3f}", run.start_seconds))) {
     for (const json& event : reply->at("events")) {
-      if (!event.contains("owner_uid") && event.at("vendor") == run.vendor.name)
+      // The reply also has conditions that began earlier and merely lasted into the run.
+      const bool is_new = event.value("last_timestamp_seconds", run.start_seconds) >= run.start_seconds;
+      if (is_new && !event.contains("owner_uid") && event.at("vendor") == run.vendor.name &&
+          event.at("kind") != "health_unknown")
         report["events"].push_back(event);
     }
   }

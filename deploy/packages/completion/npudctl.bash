@@ -44,7 +44,7 @@ _npudctl() {
     *:--vendor:*) offer=(-W 'rockchip vivante ascend gaudi rebellions') ;;
     *:--kind:*)
       offer=(-W 'job_timeout job_abort hang reset core_fault memory_error out_of_memory throttle compile_failure
-        runtime_error device_failure device_lost')
+        runtime_error device_failure device_lost device_degraded health_unknown pcie_error')
       ;;
     *:*:-*) offer=(-W "$(_npudctl_flags "$command")") ;;
     :*) offer=(-W "$commands") ;;

@@ -40,7 +40,7 @@ case $words[1] in
     {-f,--follow}'[go on printing new events]'
     '--since=[a duration, or a date and time]:when:'
     '--device=[only this device]:device:'
-    '--kind=[only this kind]:kind:(job_timeout job_abort hang reset core_fault memory_error out_of_memory throttle compile_failure runtime_error device_failure device_lost)'
+    '--kind=[only this kind]:kind:(job_timeout job_abort hang reset core_fault memory_error out_of_memory throttle compile_failure runtime_error device_failure device_lost device_degraded health_unknown pcie_error)'
     {-n+,--limit=}'[only the newest]:number:'
   ) ;;
   profile) own=(
