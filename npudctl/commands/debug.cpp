@@ -40,7 +40,8 @@ std::vector<std::string> debuggable_vendors() {
 
 Result<nlohmann::json> any_status(const GlobalOptions& options) {
   if (options.prefers_daemon()) {
-    if (auto status = Client(options.socket).get("/v1/status")) return status;
+    const Client client(options.socket);
+    if (auto status = client.get("/v1/status"); status || client.is_named()) return status;
   }
   const auto engine = make_local_engine(options.local);
   if (!engine) return engine.error();
