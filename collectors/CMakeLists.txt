@@ -1,5 +1,3 @@
-npud_library(npud_model model fmt::fmt nlohmann_json::nlohmann_json)
-npud_library(npud_host host npud_model Threads::Threads)
 npud_library(npud_collectors . npud_host)
 
 # Every other folder is a collector, and needs no line here.

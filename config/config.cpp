@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
 #include "config/setting.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

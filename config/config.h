@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "collectors/model/collector_spec.h"
 #include "config/listen_address.h"
+#include "core/model/collector_spec.h"
 
 namespace npud {
 

@@ -12,8 +12,8 @@
 #include <map>
 #include <sstream>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/text.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

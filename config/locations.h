@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 // Where the daemon keeps things unless told otherwise: the system's places for root, else the
 // user's XDG directories.

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <set>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

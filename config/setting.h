@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/time.h"
 #include "config/document.h"
+#include "core/base/time.h"
 
 namespace npud {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "collectors/model/text.h"
 #include "config/setting.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

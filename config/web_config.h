@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

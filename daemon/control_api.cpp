@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/setting.h"
+#include "core/base/text.h"
 #include "daemon/long_replies.h"
-#include "engine/event_json.h"
-#include "engine/status_json.h"
+#include "engine/api/event_json.h"
+#include "engine/api/status_json.h"
 
 namespace npud {
 namespace {
@@ -84,7 +84,7 @@ struct Parameters {
 };
 
 void get_profiles(const Call& call) {
-  Parameters given{{{"limit", ProfileBoard::kMostProfiles}, {"model", 1}}, {{"source", ""}}};
+  Parameters given{{{"limit", ProfileStore::kMostProfiles}, {"model", 1}}, {{"source", ""}}};
   if (!given.read(call)) return;
   const auto wanted = [viewer = call.viewer, source = given.words["source"]](const KeptProfile& kept) {
     return viewer.may_see(kept.owner) && (source.empty() || source == kept.source);

@@ -9,19 +9,19 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "daemon/control_api.h"
 #include "daemon/http/listener.h"
 #include "daemon/http/server.h"
 #include "daemon/metrics/exposition.h"
-#include "daemon/page/page_data.h"
-#include "daemon/recording_desk.h"
-#include "daemon/store/state_keeper.h"
+#include "daemon/recording_service.h"
+#include "daemon/store/state_writer.h"
+#include "daemon/web/page/page_data.h"
 #include "daemon/web/policy_watch.h"
 #include "daemon/web/web_port.h"
 #include "engine/recording/replay.h"
-#include "engine/version.h"
 
 namespace npud {
 namespace {
@@ -219,8 +219,8 @@ class Daemon : public Service {
   const AccessPolicy access_ = AccessPolicy::of_this_process();
   Config config_;
   Engine engine_;
-  std::optional<StateKeeper> state_;         // A replay keeps none.
-  std::optional<RecordingDesk> recordings_;  // From the first request on.
+  std::optional<StateWriter> state_;            // A replay keeps none.
+  std::optional<RecordingService> recordings_;  // From the first request on.
   std::shared_ptr<LoadedConfig> loaded_ = std::make_shared<LoadedConfig>();
   Worker config_reader_;
   const std::function<void(const std::string&)> count_dropped_ = [this](const std::string& reason) {
@@ -228,14 +228,14 @@ class Daemon : public Service {
   };
   PolicyWatch web_policy_;
   WebPort web_port_{loop_,
-                    {.metrics = [this] { return exposition(snapshot(), last_reload_successful_, families_); },
+                    {.metrics = [this] { return exposition(snapshot(), last_reload_successful_, writer_); },
                      .page_data =
                          [this](double seconds) {
                            return page_data(snapshot(), engine_.recent_samples(), seconds, ready_);
                          },
                      .ready = [this] { return ready_; },
                      .count_dropped = count_dropped_}};
-  Families families_;
+  MetricWriter writer_;
   bool ready_ = false;
   bool first_polls_stored_ = false;
   bool last_reload_successful_ = true;

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
-#include "engine/profiles/profile_json.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 
 namespace npud {
 namespace {

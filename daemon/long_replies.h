@@ -1,7 +1,7 @@
 #pragma once
 
 #include "daemon/http/message.h"
-#include "engine/event_json.h"
+#include "engine/api/event_json.h"
 #include "engine/logs/history.h"
 
 // The documents of the control API that are too large to make at once.

@@ -5,15 +5,15 @@
 #include <csignal>
 #include <iostream>
 
-#include "collectors/host/tool_root.h"
 #include "config/locations.h"
+#include "core/base/version.h"
+#include "core/host/tool_root.h"
 #include "daemon/daemon.h"
 #include "daemon/logging.h"
 #include "daemon/web/protocol.h"
 #include "daemon/web/web_server.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/replay.h"
-#include "engine/version.h"
 
 namespace npud {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "engine/api/event_json.h"
 #include "engine/engine.h"
-#include "engine/event_json.h"
 
 namespace npud {
 

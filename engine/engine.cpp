@@ -5,11 +5,10 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/kept_attributes.h"
-#include "collectors/host/linux_host.h"
+#include "core/host/attributes.h"
+#include "core/host/kept_attributes.h"
+#include "core/host/linux_host.h"
 #include "engine/logs/stored_form.h"
-#include "engine/status_json.h"
 
 namespace npud {
 namespace {
@@ -17,66 +16,66 @@ namespace {
 // The worker's job: one collector, and the Host through which it reads.
 class Poller {
  public:
-  Poller(const Registry& registry, size_t index, std::string rootfs, std::shared_ptr<Ledger> ledger,
-         LogWatch& logs, std::shared_ptr<Chronicler> chronicler, std::shared_ptr<Input> input)
+  Poller(const Registry& registry, size_t index, std::string rootfs, std::shared_ptr<ReadingStore> readings,
+         LogWatch& logs, std::shared_ptr<PollHistorian> historian, std::shared_ptr<HostFactory> hosts)
       : spec_(registry[index]),
-        input_(spec_.reads_kernel_log ? nullptr : std::move(input)),
+        hosts_(spec_.reads_kernel_log ? nullptr : std::move(hosts)),
         index_(index),
         rootfs_(std::move(rootfs)),
-        ledger_(std::move(ledger)),
-        chronicler_(std::move(chronicler)),
+        readings_(std::move(readings)),
+        historian_(std::move(historian)),
         collector_(registry[index].reads_kernel_log ? logs.make_kernel_collector() : registry[index].make()) {
     for (const CollectorSpec& spec : registry)
       owned_drivers_.insert(spec.drivers.begin(), spec.drivers.end());
   }
 
   void poll(Deadline& deadline) {
-    if (input_ && !input_host_) input_host_ = input_->host_for(spec_, deadline);
-    if (!input_ && !host_) host_ = std::make_unique<LinuxHost>(rootfs_, deadline);
-    const CollectorConfig config = ledger_->config(index_);
-    const bool requested = ledger_->take_requested(index_);
-    if (config.enabled == Enabled::kOff || (!requested && ledger_->status(index_).paused)) return;
+    if (hosts_ && !polled_host_) polled_host_ = hosts_->host_for(spec_, deadline);
+    if (!hosts_ && !host_) host_ = std::make_unique<LinuxHost>(rootfs_, deadline);
+    const CollectorConfig config = readings_->config(index_);
+    const bool requested = readings_->take_requested(index_);
+    if (config.enabled == Enabled::kOff || (!requested && readings_->status(index_).paused)) return;
     const TimePoint start = Clock::now();
-    Report report = input_ ? read_input(config, requested) : read(*host_, config, requested);
+    Report report = hosts_ ? read_input(config, requested) : read(*host_, config, requested);
     // What could not be looked at must not count as gone.
     if (auto shortage = host_ ? host_->take_shortage() : std::nullopt) report.failure = std::move(shortage);
-    const auto overrun = input_ ? input_overrun_ : deadline.overrun();
+    const auto overrun = hosts_ ? polled_overrun_ : deadline.overrun();
     deadline.finish();
-    ledger_->record(index_, std::move(report), Clock::now() - start, overrun);
-    chronicler_->catch_up();
+    readings_->record(index_, std::move(report), Clock::now() - start, overrun);
+    historian_->catch_up();
   }
 
  private:
   Report read(Host& host, const CollectorConfig& config, bool requested) {
-    const auto scan = ledger_->process_scan();
+    const auto scan = readings_->process_scan();
     const KeptAttributes::Poll reuse(attributes_);
     try {
       return collector_->poll(
-          {host, config.options, owned_drivers_, *scan, ledger_->process_query(), requested});
+          {host, config.options, owned_drivers_, *scan, readings_->process_query(), requested});
     } catch (const std::exception& error) {
       return {.failure = Error{ErrorKind::kInternal, std::string("a bug in npud: ") + error.what()}};
     }
   }
 
   Report read_input(const CollectorConfig& config, bool requested) {
-    if (input_host_->begin_poll()) {
-      input_report_ = read(*input_host_, config, requested);
-      input_overrun_ = input_host_->overrun();
+    if (polled_host_->begin_poll()) {
+      polled_report_ = read(*polled_host_, config, requested);
+      polled_overrun_ = polled_host_->overrun();
     } else {
-      input_report_.dropped.clear();  // Counted once.
+      polled_report_.dropped.clear();  // Counted once.
     }
-    return input_report_;
+    return polled_report_;
   }
 
   const CollectorSpec& spec_;
-  std::shared_ptr<Input> input_;
-  std::unique_ptr<PolledHost> input_host_;
-  Report input_report_;
-  std::optional<std::string> input_overrun_;
+  std::shared_ptr<HostFactory> hosts_;
+  std::unique_ptr<PolledHost> polled_host_;
+  Report polled_report_;
+  std::optional<std::string> polled_overrun_;
   size_t index_;
   std::string rootfs_;
-  std::shared_ptr<Ledger> ledger_;
-  std::shared_ptr<Chronicler> chronicler_;
+  std::shared_ptr<ReadingStore> readings_;
+  std::shared_ptr<PollHistorian> historian_;
   std::unique_ptr<Collector> collector_;
   std::unique_ptr<LinuxHost> host_;
   KeptAttributes attributes_;
@@ -102,48 +101,49 @@ std::string read_host_name(const std::string& rootfs) {
 }  // namespace
 
 Engine::Engine(const Registry& registry, const Config& config, std::string rootfs,
-               std::shared_ptr<Input> input)
+               std::shared_ptr<HostFactory> hosts)
     : registry_(registry),
       rootfs_(std::move(rootfs)),
-      input_(std::move(input)),
+      hosts_(std::move(hosts)),
       host_name_(is_replay() ? "" : read_host_name(rootfs_)),
-      ledger_(std::make_shared<Ledger>(registry)),
-      logs_(std::make_unique<LogWatch>(registry, rootfs_, ledger_,
+      readings_(std::make_shared<ReadingStore>(registry)),
+      logs_(std::make_unique<LogWatch>(registry, rootfs_, readings_,
                                        [this] { workers_[*kernel_collector_]->request(); })),
-      chronicler_(std::make_shared<Chronicler>(registry, ledger_, logs_->history())),
+      historian_(std::make_shared<PollHistorian>(registry, readings_, logs_->history())),
       boot_id_(is_replay() ? "" : read_quickly(rootfs_, "/proc/sys/kernel/random/boot_id")) {
   for (size_t i = 0; i < registry.size(); ++i) {
-    auto poller = std::make_shared<Poller>(registry, i, rootfs_, ledger_, *logs_, chronicler_, input_);
+    auto poller = std::make_shared<Poller>(registry, i, rootfs_, readings_, *logs_, historian_, hosts_);
     if (registry[i].reads_kernel_log) kernel_collector_ = i;
     workers_.push_back(
         std::make_unique<Worker>(registry[i].name, [poller](Deadline& deadline) { poller->poll(deadline); }));
-    if (registry[i].scans_processes) ledger_->on_query_change([&worker = *workers_[i]] { worker.request(); });
+    if (registry[i].scans_processes)
+      readings_->on_query_change([&worker = *workers_[i]] { worker.request(); });
   }
   apply(config);
 }
 
 Engine::~Engine() {
-  ledger_->close();
+  readings_->close();
   logs_->stop();
   for (const auto& worker : workers_) worker->stop();
 }
 
 void Engine::start(HistoryChanges stored) {
-  const auto headcount = decode_object(stored.notes.contains("headcount") ? *stored.notes["headcount"] : "");
-  if (!boot_id_.empty() && text_in(headcount, "boot_id") == boot_id_) {
-    const auto stored_counts = headcount.value("most_seen", nlohmann::json::object());
-    Headcount::Counts most_seen;
+  const auto expected = decode_object(stored.notes.contains("headcount") ? *stored.notes["headcount"] : "");
+  if (!boot_id_.empty() && text_in(expected, "boot_id") == boot_id_) {
+    const auto stored_counts = expected.value("most_seen", nlohmann::json::object());
+    ExpectedDevices::Counts most_seen;
     for (const auto& vendor : stored_counts.items()) {
       if (const auto count = count_in(stored_counts, vendor.key())) most_seen[vendor.key()] = *count;
     }
-    ledger_->merge_most_seen(most_seen);
+    readings_->merge_most_seen(most_seen);
   }
   if (!is_replay()) {
     // Without a boot id, nothing tells that the devices are still those of the last run.
     const bool remembers = !boot_id_.empty() && stored.notes.contains(DeviceMemory::kNote);
     const std::string devices = remembers ? stored.notes[DeviceMemory::kNote].value_or("") : "";
     logs_->restore(std::move(stored), boot_id_);
-    chronicler_->begin(devices, boot_id_ + " " + rootfs_);
+    historian_->begin(devices, boot_id_ + " " + rootfs_);
     logs_->follow();
   }
   running_ = true;
@@ -153,11 +153,11 @@ void Engine::start(HistoryChanges stored) {
 void Engine::poll_once() {
   // Readings expire by their interval, and must outlast the wait for the slowest collector.
   Duration slowest{};
-  for (size_t i = 0; i < workers_.size(); ++i) slowest = std::max(slowest, ledger_->config(i).timeout);
+  for (size_t i = 0; i < workers_.size(); ++i) slowest = std::max(slowest, readings_->config(i).timeout);
   for (size_t i = 0; i < workers_.size(); ++i) {
-    CollectorConfig config = ledger_->config(i);
+    CollectorConfig config = readings_->config(i);
     config.interval = std::max(config.interval, slowest);
-    ledger_->configure(i, config);
+    readings_->configure(i, config);
   }
   for (const auto& worker : workers_) worker->request();
   wait_until_settled();
@@ -174,8 +174,8 @@ void Engine::read_logs_once() {
 }
 
 void Engine::note_state() {
-  logs_->history()->set_note("headcount",
-                             json_text({{"boot_id", boot_id_}, {"most_seen", ledger_->merge_most_seen({})}}));
+  logs_->history()->set_note(
+      "headcount", encode_object({{"boot_id", boot_id_}, {"most_seen", readings_->merge_most_seen({})}}));
 }
 
 void Engine::take_second_samples(Duration pause) {
@@ -184,7 +184,7 @@ void Engine::take_second_samples(Duration pause) {
 
 void Engine::poll_again(bool CollectorStatus::* need, Duration pause) {
   for (size_t i = 0; i < workers_.size(); ++i) {
-    if (!(ledger_->status(i).*need)) continue;
+    if (!(readings_->status(i).*need)) continue;
     std::this_thread::sleep_for(std::exchange(pause, {}));
     workers_[i]->request();
   }
@@ -194,7 +194,7 @@ void Engine::poll_again(bool CollectorStatus::* need, Duration pause) {
 void Engine::wait_until_settled() {
   constexpr Duration kStep = std::chrono::milliseconds(2);
   while (!settled()) {
-    if (input_ && input_->is_abandoned()) return;
+    if (hosts_ && hosts_->is_abandoned()) return;
     std::this_thread::sleep_for(kStep);
   }
   // A poll that was interrupted soon returns with the figures that it could still read.
@@ -208,17 +208,17 @@ void Engine::apply(const Config& config) {
   logs_->apply(config);
   for (size_t i = 0; i < registry_.size(); ++i) {
     const CollectorConfig& wanted = config.collectors.at(registry_[i].name);
-    if (wanted == ledger_->config(i)) continue;
-    ledger_->configure(i, wanted);
+    if (wanted == readings_->config(i)) continue;
+    readings_->configure(i, wanted);
     reschedule(i);
     // The present readings expire by the old interval, which a longer new one would not meet.
-    if (running_ && !ledger_->status(i).paused) workers_[i]->request();
+    if (running_ && !readings_->status(i).paused) workers_[i]->request();
   }
 }
 
 void Engine::reschedule(size_t collector) {
-  const CollectorConfig config = ledger_->config(collector);
-  const bool repeats = running_ && config.enabled != Enabled::kOff && !ledger_->status(collector).paused;
+  const CollectorConfig config = readings_->config(collector);
+  const bool repeats = running_ && config.enabled != Enabled::kOff && !readings_->status(collector).paused;
   workers_[collector]->schedule(repeats ? std::optional(config.interval) : std::nullopt, config.timeout);
   if (!repeats && collector == kernel_collector_) logs_->note_kernel_pause();
 }
@@ -226,7 +226,7 @@ void Engine::reschedule(size_t collector) {
 bool Engine::settled() {
   notice_overruns();
   for (size_t i = 0; i < workers_.size(); ++i) {
-    const CollectorStatus status = ledger_->status(i);
+    const CollectorStatus status = readings_->status(i);
     if (status.enabled && !status.paused && !is_blocked(i) && (!status.polled || workers_[i]->has_request()))
       return false;
   }
@@ -235,18 +235,18 @@ bool Engine::settled() {
 
 void Engine::notice_overruns() {
   for (size_t i = 0; i < workers_.size(); ++i) {
-    ledger_->record_overrun(i, [&] { return workers_[i]->overrun(); });
+    readings_->record_overrun(i, [&] { return workers_[i]->overrun(); });
   }
 }
 
 Snapshot Engine::snapshot() {
   notice_overruns();
-  Snapshot snapshot = ledger_->snapshot();
+  Snapshot snapshot = readings_->snapshot();
   snapshot.host_name = host_name_;
   snapshot.rootfs = rootfs_;
-  mark_debug_switches(snapshot.processes, snapshot.devices, *ledger_->process_scan(), registry_);
+  mark_debug_switches(snapshot.processes, snapshot.devices, *readings_->process_scan(), registry_);
   logs_->add_to(snapshot);
-  if (input_) input_->complete(snapshot);
+  if (hosts_) hosts_->complete(snapshot);
   return snapshot;
 }
 
@@ -259,17 +259,17 @@ std::optional<size_t> Engine::find_collector(std::string_view name) const {
 
 CollectorStatus Engine::collector_status(size_t collector) {
   notice_overruns();
-  return ledger_->status(collector);
+  return readings_->status(collector);
 }
 
 void Engine::poll_now(size_t collector, std::function<void()> done) {
-  ledger_->mark_requested(collector);
+  readings_->mark_requested(collector);
   workers_[collector]->request(std::move(done));
 }
 
 void Engine::set_paused(size_t collector, bool paused) {
-  const bool resumes = !paused && ledger_->status(collector).paused;
-  ledger_->set_paused(collector, paused);
+  const bool resumes = !paused && readings_->status(collector).paused;
+  readings_->set_paused(collector, paused);
   reschedule(collector);
   if (resumes) workers_[collector]->request();
 }

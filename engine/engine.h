@@ -3,13 +3,13 @@
 #include <functional>
 #include <memory>
 
-#include "collectors/host/host.h"
 #include "config/config.h"
-#include "engine/chronicler.h"
-#include "engine/input.h"
-#include "engine/ledger.h"
+#include "core/base/worker.h"
+#include "core/host/host.h"
+#include "engine/devices/poll_historian.h"
+#include "engine/devices/reading_store.h"
+#include "engine/host_factory.h"
 #include "engine/log_watch.h"
-#include "engine/worker.h"
 
 namespace npud {
 
@@ -20,7 +20,7 @@ class Engine {
   // The registry must outlive the engine and any poll that hangs. Without `input`, collectors read
   // the tree under `rootfs` directly.
   Engine(const Registry& registry, const Config& config, std::string rootfs,
-         std::shared_ptr<Input> input = {});
+         std::shared_ptr<HostFactory> hosts = {});
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -46,10 +46,10 @@ class Engine {
   void notice_overruns();
   Snapshot snapshot();
   // For any thread.
-  RecentSamples recent_samples() const { return ledger_->recent_samples(); }
+  RecentSamples recent_samples() const { return readings_->recent_samples(); }
 
-  std::shared_ptr<const ProcessScan> process_scan() const { return ledger_->process_scan(); }
-  bool is_replay() const { return input_ && input_->is_replay(); }
+  std::shared_ptr<const ProcessScan> process_scan() const { return readings_->process_scan(); }
+  bool is_replay() const { return hosts_ && hosts_->is_replay(); }
 
   std::optional<size_t> find_collector(std::string_view name) const;
   CollectorStatus collector_status(size_t collector);
@@ -59,7 +59,7 @@ class Engine {
   void poll_now(size_t collector, std::function<void()> done);
   void set_paused(size_t collector, bool paused);
 
-  void count_dropped(const std::string& reason) { ledger_->count_dropped(reason); }
+  void count_dropped(const std::string& reason) { readings_->count_dropped(reason); }
 
  private:
   void reschedule(size_t collector);
@@ -68,12 +68,12 @@ class Engine {
 
   const Registry& registry_;
   std::string rootfs_;
-  std::shared_ptr<Input> input_;
+  std::shared_ptr<HostFactory> hosts_;
   std::string host_name_;
-  std::shared_ptr<Ledger> ledger_;
+  std::shared_ptr<ReadingStore> readings_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<LogWatch> logs_;
-  std::shared_ptr<Chronicler> chronicler_;
+  std::shared_ptr<PollHistorian> historian_;
   std::optional<size_t> kernel_collector_;
   std::string boot_id_;
   bool running_ = false;

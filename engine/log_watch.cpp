@@ -5,10 +5,10 @@
 #include <atomic>
 #include <future>
 
-#include "collectors/model/text.h"
-#include "engine/follow/artifact_scanner.h"
-#include "engine/follow/kernel_reader.h"
-#include "engine/follow/log_reader.h"
+#include "core/base/text.h"
+#include "engine/artifacts/artifact_scanner.h"
+#include "engine/logs/follow/kernel_reader.h"
+#include "engine/logs/follow/log_reader.h"
 
 namespace npud {
 namespace {
@@ -42,15 +42,15 @@ void run_and_wait(Worker& worker) {
 
 // Owned also by the workers' jobs, which may hang on a dead network share and outlive the LogWatch.
 struct LogWatch::Shared {
-  Shared(const Registry& collectors, std::string root, std::shared_ptr<Ledger> readings)
+  Shared(const Registry& collectors, std::string root, std::shared_ptr<ReadingStore> store)
       : registry(collectors),
         rootfs(std::move(root)),
-        ledger(std::move(readings)),
+        readings(std::move(store)),
         scanner(registry, *history, rootfs) {}
 
   const Registry& registry;
   const std::string rootfs;
-  const std::shared_ptr<Ledger> ledger;
+  const std::shared_ptr<ReadingStore> readings;
   const std::shared_ptr<History> history = std::make_shared<History>(registry);
   std::optional<LogReader> reader;  // For the logs worker only.
   ArtifactScanner scanner;          // For the artifacts worker only.
@@ -60,7 +60,7 @@ struct LogWatch::Shared {
 
   struct State {
     std::shared_ptr<const Config> config;
-    std::shared_ptr<Waker> waker;
+    std::shared_ptr<ReadScheduler> scheduler;
     std::optional<KernelReader::Start> start;  // Once reading has been asked for.
     KernelReader::Start restored;
     TimePoint devices_known_by;
@@ -98,7 +98,7 @@ struct LogWatch::Shared {
 
   // A fault read before the first polls could not be tied to its device.
   bool may_read(const State& now) const {
-    return Clock::now() >= now.devices_known_by || ledger->has_first_readings();
+    return Clock::now() >= now.devices_known_by || readings->has_first_readings();
   }
 
   void read_logs() {
@@ -106,17 +106,17 @@ struct LogWatch::Shared {
     const State now = current();
     if (!now.start) return;
     const TimePoint began = Clock::now();
-    const Alarm alarm{now.waker, kLogsSlot};
-    if (!reader) reader.emplace(registry, *history, rootfs, now.start->first_start_seconds, alarm);
-    reader->look(now.config, *ledger->process_scan());
+    const ReadTrigger trigger{now.scheduler, kLogsSlot};
+    if (!reader) reader.emplace(registry, *history, rootfs, now.start->first_start_seconds, trigger);
+    reader->look(now.config, *readings->process_scan());
     const bool waits = !may_read(now);
     const bool more = !waits && reader->read();
-    if (waits || more) alarm.wake_in(waits ? kShortPause : Duration{});
+    if (waits || more) trigger.wake_in(waits ? kShortPause : Duration{});
     const bool at_the_end = !more && now.start->first_start_seconds == 0;
     if (at_the_end) reader->read_unfinished_lines();
     history->pause_profiles(at_the_end);
     if (const bool dormant = reader->is_dormant(); logs_are_dormant.exchange(dormant) != dormant)
-      Alarm{now.waker, kPaceSlot}.wake_in({});
+      ReadTrigger{now.scheduler, kPaceSlot}.wake_in({});
 
     const std::lock_guard lock(mutex);
     more_to_read = waits || more;
@@ -129,7 +129,7 @@ struct LogWatch::Shared {
   void scan_artifacts() {
     const TimePoint began = Clock::now();
     const auto config = current().config;
-    auto findings = scanner.scan(*config, *ledger->process_scan());
+    auto findings = scanner.scan(*config, *readings->process_scan());
     const std::lock_guard lock(mutex);
     const Duration took = Clock::now() - began;
     state.next_artifact_scan = Clock::now() + 10 * took;
@@ -141,7 +141,7 @@ struct LogWatch::Shared {
   // Soon, but never so often that walking takes more than a tenth of the time.
   void want_artifact_scan() const {
     const State now = current();
-    Alarm{now.waker, kArtifactsSlot}.wake_in(
+    ReadTrigger{now.scheduler, kArtifactsSlot}.wake_in(
         std::max(kPauseBeforeRelating, now.next_artifact_scan - Clock::now()));
   }
 
@@ -164,18 +164,18 @@ class LogWatch::KernelCollector : public Collector {
   Report poll(const PollContext& context) override {
     const Shared::State now = shared_->current();
     if (!now.start) return {};
-    const Alarm alarm{now.waker, kKernelSlot};
-    if (!reader_) reader_.emplace(*shared_->history, shared_->rootfs, *now.start, alarm);
+    const ReadTrigger trigger{now.scheduler, kKernelSlot};
+    if (!reader_) reader_.emplace(*shared_->history, shared_->rootfs, *now.start, trigger);
     if (shared_->kernel_was_paused.exchange(false)) reader_->expect_backlog();
     const MaybeError error = reader_->open();
-    const bool has_npu = shared_->ledger->has_devices();
+    const bool has_npu = shared_->readings->has_devices();
     if (error) return {.failure = has_npu && error->kind != ErrorKind::kNotFound ? error : std::nullopt};
 
     bool more = !shared_->may_read(now);
     const Duration reserve = context.host.time_left() / 2;
     while (shared_->may_read(now) && (more = reader_->read_portion()) && context.host.time_left() > reserve) {
     }
-    if (more) alarm.wake_in(kShortPause);
+    if (more) trigger.wake_in(kShortPause);
     return {.found_source = true};
   }
 
@@ -184,23 +184,23 @@ class LogWatch::KernelCollector : public Collector {
   std::optional<KernelReader> reader_;
 };
 
-LogWatch::LogWatch(const Registry& registry, const std::string& rootfs, std::shared_ptr<Ledger> ledger,
-                   std::function<void()> wake_kernel_collector)
-    : shared_(std::make_shared<Shared>(registry, rootfs, std::move(ledger))),
+LogWatch::LogWatch(const Registry& registry, const std::string& rootfs,
+                   std::shared_ptr<ReadingStore> readings, std::function<void()> wake_kernel_collector)
+    : shared_(std::make_shared<Shared>(registry, rootfs, std::move(readings))),
       logs_("logs",
             [shared = shared_](Deadline&) { shared->guarded(&Shared::read_logs, shared->log_status); }),
       artifacts_("artifacts",
                  [shared = shared_](Deadline&) {
                    shared->guarded(&Shared::scan_artifacts, shared->artifact_status);
                  }),
-      waker_(std::make_shared<Waker>(std::vector<std::function<void()>>{
+      scheduler_(std::make_shared<ReadScheduler>(std::vector<std::function<void()>>{
           [this] { logs_.request(); }, std::move(wake_kernel_collector), [this] { artifacts_.request(); },
           [this] {
             logs_.schedule(shared_->logs_are_dormant ? kDormantPollingInterval : kLogPollingInterval,
                            kLogTimeout);
           }})) {
-  shared_->history->set_device_source([ledger = shared_->ledger] {
-    Snapshot snapshot = ledger->snapshot();
+  shared_->history->set_device_source([readings = shared_->readings] {
+    Snapshot snapshot = readings->snapshot();
     return DeviceIndex{std::move(snapshot.devices), std::move(snapshot.processes)};
   });
   logs_.schedule(std::nullopt, kLogTimeout);
@@ -212,9 +212,9 @@ LogWatch::~LogWatch() {
 }
 
 void LogWatch::stop() {
-  shared_->ledger->on_jobs_change({});
+  shared_->readings->on_jobs_change({});
   shared_->history->on_event({});
-  waker_->stop();
+  scheduler_->stop();
   logs_.stop();
   artifacts_.stop();
 }
@@ -258,12 +258,12 @@ void LogWatch::follow() {
     const std::lock_guard lock(shared_->mutex);
     Shared::State& state = shared_->state;
     state.start = state.restored;
-    state.waker = waker_;
+    state.scheduler = scheduler_;
     state.devices_known_by = Clock::now() + kLongestWaitForDevices;
   }
   following_ = true;
   shared_->history->on_event([&shared = *shared_] { shared.want_artifact_scan(); });
-  shared_->ledger->on_jobs_change([this] {
+  shared_->readings->on_jobs_change([this] {
     logs_.request();
     shared_->want_artifact_scan();
   });

@@ -3,20 +3,20 @@
 #include <memory>
 
 #include "config/config.h"
-#include "engine/ledger.h"
+#include "core/base/worker.h"
+#include "engine/devices/reading_store.h"
 #include "engine/logs/history.h"
-#include "engine/worker.h"
 
 namespace npud {
 
-class Waker;
+class ReadScheduler;
 
 // The engine's other half: logs, the kernel log and debug artifacts, each read on its own thread.
 // Nothing is read before follow() or one of the one-off methods.
 class LogWatch {
  public:
   // `wake_kernel_collector` has the collector from make_kernel_collector() polled.
-  LogWatch(const Registry& registry, const std::string& rootfs, std::shared_ptr<Ledger> ledger,
+  LogWatch(const Registry& registry, const std::string& rootfs, std::shared_ptr<ReadingStore> readings,
            std::function<void()> wake_kernel_collector);
   LogWatch(const LogWatch&) = delete;
   LogWatch& operator=(const LogWatch&) = delete;
@@ -50,7 +50,7 @@ class LogWatch {
   std::shared_ptr<Shared> shared_;
   Worker logs_;
   Worker artifacts_;
-  std::shared_ptr<Waker> waker_;
+  std::shared_ptr<ReadScheduler> scheduler_;
   bool following_ = false;
 };
 

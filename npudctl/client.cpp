@@ -11,8 +11,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "config/locations.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

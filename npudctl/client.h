@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/result.h"
-#include "collectors/model/time.h"
+#include "core/base/result.h"
+#include "core/base/time.h"
 
 namespace npud {
 

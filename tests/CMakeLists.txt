@@ -4,7 +4,7 @@ include(GoogleTest)
 # Test code is compiled far longer than it runs.
 add_compile_options(-O0)
 
-npud_library(sim_machines sim/machines npud_model nlohmann_json::nlohmann_json)
+npud_library(sim_machines sim/machines npud_base nlohmann_json::nlohmann_json)
 set_target_properties(sim_machines PROPERTIES UNITY_BUILD OFF) # Vendors keep their own names.
 npud_library(sim sim sim_machines)
 add_executable(npud-sim sim/main.cpp)
@@ -18,17 +18,19 @@ npud_library(test_support support sim test_common npud_host npud_logs GTest::gmo
 set_source_files_properties(support/locations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
   "NPUD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";NPUD_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
-npud_tests(model_tests collectors/model)
-npud_tests(host_tests collectors/host)
+npud_tests(base_tests core/base)
+npud_tests(host_tests core/host)
 foreach(folder IN LISTS NPUD_COLLECTOR_FOLDERS)
   npud_tests(${folder}_tests collectors/${folder} npud_${folder})
 endforeach()
 npud_tests(config_tests config npud_config)
 npud_tests(engine_tests engine npud_engine)
-npud_tests(follow_tests engine/follow npud_follow)
-npud_tests(profiles_tests engine/profiles)
+npud_tests(devices_tests engine/devices npud_api)
+npud_tests(artifacts_tests engine/artifacts npud_artifacts)
+npud_tests(logs_tests engine/logs npud_follow)
+npud_tests(profiles_tests analysis/profiles)
 npud_tests(daemon_tests daemon npud_daemon)
-npud_tests(page_tests daemon/page npud_page npud_metrics)
+npud_tests(page_tests daemon/web/page npud_page npud_metrics)
 add_dependencies(page_tests npud)
 npud_tests(web_tests daemon/web npud_web)
 add_dependencies(web_tests npud npudctl)

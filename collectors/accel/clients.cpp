@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "collectors/host/proc.h"
+#include "core/host/proc.h"
 
 namespace npud::accel {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "collectors/accel/fdinfo.h"
-#include "collectors/host/host.h"
-#include "collectors/model/collector.h"
+#include "core/host/host.h"
+#include "core/model/collector.h"
 
 // For drivers whose only statistics are those of each open file.
 namespace npud::accel {

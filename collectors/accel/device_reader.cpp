@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/bus_device.h"
-#include "collectors/host/pci.h"
+#include "core/host/attributes.h"
+#include "core/host/bus_device.h"
+#include "core/host/pci.h"
 
 namespace npud::accel {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "collectors/accel/names.h"
-#include "collectors/host/hwmon.h"
-#include "collectors/host/thermal.h"
+#include "core/host/hwmon.h"
+#include "core/host/thermal.h"
 
 namespace npud::accel {
 

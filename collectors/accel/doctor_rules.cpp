@@ -1,10 +1,10 @@
 #include "collectors/accel/doctor_rules.h"
 
 #include "collectors/accel/names.h"
-#include "collectors/host/attributes.h"
-#include "collectors/host/pci.h"
-#include "collectors/host/unbound.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/pci.h"
+#include "core/host/unbound.h"
 
 namespace npud::accel {
 namespace {

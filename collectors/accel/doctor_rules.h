@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/doctor_rules.h"
+#include "core/model/doctor_rules.h"
 
 namespace npud::accel {
 

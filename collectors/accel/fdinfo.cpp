@@ -1,6 +1,6 @@
 #include "collectors/accel/fdinfo.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::accel {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // /proc/<pid>/fdinfo/<fd>. See the kernel's Documentation/gpu/drm-usage-stats.rst.
 namespace npud::accel {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
 
 namespace npud::accel {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "collectors/accel/discovery.h"
-#include "collectors/model/collector.h"
+#include "core/model/collector.h"
 
 namespace npud::accel {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "collectors/ascend/info_table.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

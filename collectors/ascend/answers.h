@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // What npu-smi prints for the queries other than plain `info`.
 namespace npud::ascend {

@@ -1,6 +1,6 @@
 #include "collectors/ascend/atc_arguments.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

@@ -8,10 +8,10 @@
 #include "collectors/ascend/reading.h"
 #include "collectors/ascend/registration.h"
 #include "collectors/ascend/slow_queries.h"
-#include "collectors/host/attributes.h"
-#include "collectors/host/cut_off.h"
-#include "collectors/host/pci.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/cut_off.h"
+#include "core/host/pci.h"
 
 // The driver has nothing to read in sysfs, not even the ids that name a chip: all comes from npu-smi.
 namespace npud::ascend {

@@ -5,7 +5,7 @@
 #include "collectors/ascend/atc_arguments.h"
 #include "collectors/ascend/doctor_rules.h"
 #include "collectors/ascend/log_rules.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "collectors/ascend/log_line.h"
 #include "collectors/ascend/log_rules.h"
-#include "collectors/model/job_problems.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/job_problems.h"
 
 namespace npud::ascend {
 namespace {

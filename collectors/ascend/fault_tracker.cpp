@@ -5,7 +5,7 @@
 
 #include "collectors/ascend/error_codes.h"
 #include "collectors/ascend/recent_failures.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 // No one field is on every line of a failure, so the log's memory ties them together. Keys hold
 // neither pid nor time, because the console's copy of a failure has none.

@@ -4,9 +4,9 @@
 #include <limits>
 #include <map>
 
-#include "collectors/host/cut_off.h"
-#include "collectors/host/pci.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/cut_off.h"
+#include "core/host/pci.h"
 
 namespace npud::ascend {
 namespace {

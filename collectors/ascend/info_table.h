@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // The tables of `npu-smi info`, in the units that it prints.
 namespace npud::ascend {

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "collectors/ascend/error_codes.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/log_rules.h"
+#include "core/model/log_rules.h"
 
 // The wordings of CANN's output. Views point into the line.
 namespace npud::ascend {

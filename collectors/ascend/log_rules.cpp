@@ -3,7 +3,7 @@
 #include "collectors/ascend/error_codes.h"
 #include "collectors/ascend/fault_tracker.h"
 #include "collectors/ascend/recent_failures.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {

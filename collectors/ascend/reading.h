@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collectors/ascend/info_table.h"
-#include "collectors/model/collector.h"
+#include "core/model/collector.h"
 
 namespace npud::ascend {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/host/cut_off.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/cut_off.h"
 
 namespace npud::ascend {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "collectors/ascend/answers.h"
 #include "collectors/ascend/info_table.h"
-#include "collectors/host/tool.h"
+#include "core/host/tool.h"
 
 namespace npud::ascend {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/wording.h"
+#include "core/model/wording.h"
 
 namespace npud::ascend {
 

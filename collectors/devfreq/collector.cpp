@@ -2,10 +2,10 @@
 
 #include "collectors/devfreq/parsers.h"
 #include "collectors/devfreq/registration.h"
-#include "collectors/host/attributes.h"
-#include "collectors/host/devfreq_node.h"
-#include "collectors/host/thermal.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/devfreq_node.h"
+#include "core/host/thermal.h"
 
 namespace npud::devfreq {
 namespace {

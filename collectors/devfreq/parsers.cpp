@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::devfreq {
 namespace {

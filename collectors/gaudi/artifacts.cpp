@@ -4,7 +4,7 @@
 #include <set>
 
 #include "collectors/gaudi/device_failure.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

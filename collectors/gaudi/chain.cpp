@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/remembered.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/remembered.h"
 
 namespace npud::gaudi {
 namespace {

@@ -7,9 +7,9 @@
 #include "collectors/gaudi/log_rules.h"
 #include "collectors/gaudi/registration.h"
 #include "collectors/gaudi/status.h"
-#include "collectors/host/attributes.h"
-#include "collectors/host/cut_off.h"
-#include "collectors/host/pci.h"
+#include "core/host/attributes.h"
+#include "core/host/cut_off.h"
+#include "core/host/pci.h"
 
 // No device node is opened: a card has one owner, and closing its node can start a reset.
 namespace npud::gaudi {

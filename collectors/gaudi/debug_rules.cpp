@@ -4,7 +4,7 @@
 
 #include "collectors/gaudi/doctor_rules.h"
 #include "collectors/gaudi/log_rules.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

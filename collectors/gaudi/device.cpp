@@ -6,7 +6,7 @@
 #include <set>
 
 #include "collectors/gaudi/status.h"
-#include "collectors/host/cut_off.h"
+#include "core/host/cut_off.h"
 
 namespace npud::gaudi {
 namespace {

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "collectors/gaudi/chain.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

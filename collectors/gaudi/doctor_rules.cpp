@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "collectors/gaudi/sysfs.h"
-#include "collectors/model/job_problems.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/job_problems.h"
 
 namespace npud::gaudi {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

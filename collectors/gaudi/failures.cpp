@@ -7,7 +7,7 @@
 
 #include "collectors/gaudi/chain.h"
 #include "collectors/gaudi/error_codes.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

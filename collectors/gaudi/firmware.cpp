@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "collectors/gaudi/status.h"
-#include "collectors/host/attributes.h"
-#include "collectors/host/hwmon.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/hwmon.h"
 
 namespace npud::gaudi {
 namespace {

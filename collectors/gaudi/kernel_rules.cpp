@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "collectors/gaudi/chain.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

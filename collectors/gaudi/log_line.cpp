@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstring>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/log_rules.h"
+#include "core/model/log_rules.h"
 
 // The shape of a line from Intel's logger: "[12:00:00.000001][SYN_API  ][error][tid:1F] text".
 namespace npud::gaudi {

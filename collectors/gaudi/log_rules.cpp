@@ -6,7 +6,7 @@
 #include "collectors/gaudi/error_codes.h"
 #include "collectors/gaudi/failures.h"
 #include "collectors/gaudi/kernel_rules.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

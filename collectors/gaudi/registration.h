@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/collector_spec.h"
+#include "core/model/collector_spec.h"
 
 namespace npud::gaudi {
 

@@ -4,7 +4,7 @@
 
 #include "collectors/gaudi/smi_csv.h"
 #include "collectors/gaudi/smi_table.h"
-#include "collectors/host/cut_off.h"
+#include "core/host/cut_off.h"
 
 namespace npud::gaudi {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collectors/gaudi/smi_card.h"
-#include "collectors/host/tool.h"
+#include "core/host/tool.h"
 
 // The calls to hl-smi that one poll makes.
 namespace npud::gaudi {

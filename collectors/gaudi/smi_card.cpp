@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {

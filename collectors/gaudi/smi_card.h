@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // What hl-smi's CSV and its table have in common.
 namespace npud::gaudi {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "collectors/host/cut_off.h"
-#include "collectors/host/pci.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/cut_off.h"
+#include "core/host/pci.h"
 
 namespace npud::gaudi {
 namespace {

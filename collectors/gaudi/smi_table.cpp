@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "collectors/host/cut_off.h"
-#include "collectors/host/pci.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/cut_off.h"
+#include "core/host/pci.h"
 
 // Long figures push the bars out of line, so nothing here goes by offset.
 namespace npud::gaudi {

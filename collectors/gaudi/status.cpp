@@ -1,6 +1,6 @@
 #include "collectors/gaudi/status.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::gaudi {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // The driver's `status` file.
 namespace npud::gaudi {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/host/host.h"
-#include "collectors/model/device.h"
+#include "core/host/host.h"
+#include "core/model/device.h"
 
 // What the driver answers from its own memory, also during a reset.
 namespace npud::gaudi {

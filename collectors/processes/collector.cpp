@@ -1,10 +1,10 @@
-#include "collectors/host/attributes.h"
-#include "collectors/host/bus_device.h"
-#include "collectors/host/proc.h"
-#include "collectors/model/text.h"
 #include "collectors/processes/holder_search.h"
 #include "collectors/processes/parsers.h"
 #include "collectors/processes/registration.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/bus_device.h"
+#include "core/host/proc.h"
 
 namespace npud::processes {
 namespace {

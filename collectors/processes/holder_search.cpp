@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/proc.h"
-#include "collectors/model/text.h"
 #include "collectors/processes/parsers.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/proc.h"
 
 namespace npud::processes {
 namespace {

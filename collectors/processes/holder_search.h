@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "collectors/host/host.h"
-#include "collectors/model/process.h"
+#include "core/host/host.h"
+#include "core/model/process.h"
 
 namespace npud::processes {
 

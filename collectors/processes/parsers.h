@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/model/process.h"
+#include "core/model/process.h"
 
 // Files under /proc/<pid>; see proc(5) and cgroups(7).
 namespace npud::processes {

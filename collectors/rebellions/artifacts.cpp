@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ctime>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

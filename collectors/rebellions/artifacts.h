@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/artifact.h"
+#include "core/model/artifact.h"
 
 namespace npud::rebellions {
 

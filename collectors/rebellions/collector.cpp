@@ -1,8 +1,5 @@
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/cut_off.h"
-#include "collectors/host/tool.h"
 #include "collectors/rebellions/artifacts.h"
 #include "collectors/rebellions/contexts.h"
 #include "collectors/rebellions/debug_rules.h"
@@ -11,6 +8,9 @@
 #include "collectors/rebellions/merge.h"
 #include "collectors/rebellions/registration.h"
 #include "collectors/rebellions/thread_search.h"
+#include "core/host/attributes.h"
+#include "core/host/cut_off.h"
+#include "core/host/tool.h"
 
 namespace npud::rebellions {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "collectors/model/text.h"
 #include "collectors/rebellions/fields.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/model/collector.h"
 #include "collectors/rebellions/listing.h"
+#include "core/model/collector.h"
 
 // From contexts to the users of each device.
 namespace npud::rebellions {

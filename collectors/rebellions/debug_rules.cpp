@@ -1,7 +1,7 @@
 #include "collectors/rebellions/debug_rules.h"
 
-#include "collectors/model/text.h"
 #include "collectors/rebellions/doctor_rules.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

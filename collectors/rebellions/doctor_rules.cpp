@@ -1,8 +1,8 @@
 #include "collectors/rebellions/doctor_rules.h"
 
-#include "collectors/model/job_problems.h"
-#include "collectors/model/text.h"
 #include "collectors/rebellions/sysfs.h"
+#include "core/base/text.h"
+#include "core/model/job_problems.h"
 
 namespace npud::rebellions {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/model/debug_rules.h"
-#include "collectors/model/doctor_rules.h"
+#include "core/model/debug_rules.h"
+#include "core/model/doctor_rules.h"
 
 namespace npud::rebellions {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/event.h"
+#include "core/model/event.h"
 
 namespace npud::rebellions {
 

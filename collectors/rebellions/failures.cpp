@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
 #include "collectors/rebellions/error_codes.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // Single values as the tool and the driver spell them. "N/A" and garbage give nothing.
 namespace npud::rebellions {

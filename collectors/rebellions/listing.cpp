@@ -1,6 +1,6 @@
 #include "collectors/rebellions/listing.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 

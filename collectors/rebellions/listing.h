@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // What rbln-smi prints, in either of its two forms.
 namespace npud::rebellions {

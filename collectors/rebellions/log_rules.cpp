@@ -1,8 +1,8 @@
 #include "collectors/rebellions/log_rules.h"
 
-#include "collectors/model/text.h"
 #include "collectors/rebellions/error_codes.h"
 #include "collectors/rebellions/tracebacks.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

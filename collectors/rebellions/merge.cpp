@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/bus_device.h"
-#include "collectors/model/text.h"
 #include "collectors/rebellions/fields.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/bus_device.h"
 
 namespace npud::rebellions {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/host/pci.h"
 #include "collectors/rebellions/listing.h"
+#include "core/host/pci.h"
 
 namespace npud::rebellions {
 

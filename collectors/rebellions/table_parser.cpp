@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "collectors/host/pci.h"
-#include "collectors/model/text.h"
 #include "collectors/rebellions/fields.h"
 #include "collectors/rebellions/listing.h"
+#include "core/base/text.h"
+#include "core/host/pci.h"
 
 namespace npud::rebellions {
 namespace {

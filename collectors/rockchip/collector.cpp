@@ -1,9 +1,6 @@
 #include <fmt/core.h>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/devfreq_node.h"
-#include "collectors/model/text.h"
-#include "collectors/rockchip/debug_switches.h"
+#include "collectors/rockchip/debug_rules.h"
 #include "collectors/rockchip/discovery.h"
 #include "collectors/rockchip/doctor_rules.h"
 #include "collectors/rockchip/error_codes.h"
@@ -11,6 +8,9 @@
 #include "collectors/rockchip/parsers.h"
 #include "collectors/rockchip/profile_rules.h"
 #include "collectors/rockchip/registration.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/devfreq_node.h"
 
 // Of the driver's status files only `load`, `version` and `volt` are read: `freq` powers the NPU up.
 namespace npud::rockchip {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/devfreq_node.h"
-#include "collectors/model/text.h"
 #include "collectors/rockchip/parsers.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/devfreq_node.h"
 
 namespace npud::rockchip {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/host/host.h"
-#include "collectors/host/thermal.h"
+#include "core/host/host.h"
+#include "core/host/thermal.h"
 
 namespace npud::rockchip {
 

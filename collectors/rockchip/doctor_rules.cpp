@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/unbound.h"
 #include "collectors/rockchip/discovery.h"
+#include "core/host/attributes.h"
+#include "core/host/unbound.h"
 
 namespace npud::rockchip {
 namespace {

@@ -1,6 +1,6 @@
 #include "collectors/rockchip/error_codes.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "collectors/model/remembered.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/remembered.h"
 
 namespace npud::rockchip {
 

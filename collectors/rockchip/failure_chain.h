@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/log_rules.h"
+#include "core/model/log_rules.h"
 
 // Runtime and driver report a failure from its cause outwards, a line for each layer, with no id to
 // tie them. So a line continues the last failure only if it comes from a later stage: a repeated line

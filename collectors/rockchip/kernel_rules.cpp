@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "collectors/model/text.h"
 #include "collectors/rockchip/discovery.h"
 #include "collectors/rockchip/failure_chain.h"
 #include "collectors/rockchip/log_rules.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "collectors/model/text.h"
 #include "collectors/rockchip/layer_row.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

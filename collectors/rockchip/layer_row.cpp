@@ -4,7 +4,7 @@
 #include <numeric>
 #include <span>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 // Cells overflow and widths change, so offsets are of no use. Up to the time every cell is one word;
 // after it cells can be blank or three words, and are told apart by their form.

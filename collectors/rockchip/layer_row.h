@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/profile.h"
+#include "core/model/profile.h"
 
 // The header and the rows of RKNN's layer table, behind any prefix.
 namespace npud::rockchip {

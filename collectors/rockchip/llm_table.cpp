@@ -1,8 +1,8 @@
 #include "collectors/rockchip/llm_table.h"
 
-#include "collectors/model/text.h"
 #include "collectors/rockchip/layer_row.h"
 #include "collectors/rockchip/runtime_line.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

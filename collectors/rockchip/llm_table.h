@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/profile.h"
+#include "core/model/profile.h"
 
 namespace npud::rockchip {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "collectors/model/text.h"
 #include "collectors/rockchip/error_codes.h"
 #include "collectors/rockchip/failure_chain.h"
 #include "collectors/rockchip/runtime_line.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

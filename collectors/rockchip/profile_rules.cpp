@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "collectors/model/phrases.h"
-#include "collectors/model/text.h"
 #include "collectors/rockchip/layer_row.h"
 #include "collectors/rockchip/llm_table.h"
 #include "collectors/rockchip/open_tables.h"
+#include "core/base/phrases.h"
+#include "core/base/text.h"
 
 namespace npud::rockchip {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "collectors/host/proc.h"
 #include "collectors/vivante/discovery.h"
+#include "core/host/proc.h"
 
 namespace npud::vivante {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/host/host.h"
-#include "collectors/model/collector.h"
+#include "core/host/host.h"
+#include "core/model/collector.h"
 
 // Who has the driver open. It serves graphics too, and does not say which engine a process uses.
 namespace npud::vivante {

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/devfreq_node.h"
 #include "collectors/vivante/clients.h"
-#include "collectors/vivante/debug_switches.h"
+#include "collectors/vivante/debug_rules.h"
 #include "collectors/vivante/discovery.h"
 #include "collectors/vivante/doctor_rules.h"
 #include "collectors/vivante/kernel_rules.h"
@@ -13,6 +11,8 @@
 #include "collectors/vivante/log_rules.h"
 #include "collectors/vivante/profile_reader.h"
 #include "collectors/vivante/registration.h"
+#include "core/host/attributes.h"
+#include "core/host/devfreq_node.h"
 
 // The status folder is never listed, and only named files are read: reading `dump_trigger`,
 // `dump_param`, `database` or `clk` changes the driver's state.

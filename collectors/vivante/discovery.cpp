@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/devfreq_node.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/devfreq_node.h"
 
 namespace npud::vivante {
 namespace {

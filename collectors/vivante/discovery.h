@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "collectors/host/host.h"
-#include "collectors/host/thermal.h"
 #include "collectors/vivante/parsers.h"
+#include "core/host/host.h"
+#include "core/host/thermal.h"
 
 namespace npud::vivante {
 

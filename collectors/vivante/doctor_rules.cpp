@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/unbound.h"
-#include "collectors/model/job_problems.h"
-#include "collectors/model/text.h"
 #include "collectors/vivante/discovery.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/unbound.h"
+#include "core/model/job_problems.h"
 
 namespace npud::vivante {
 namespace {

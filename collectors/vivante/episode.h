@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "collectors/model/log_rules.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/log_rules.h"
 
 namespace npud::vivante {
 

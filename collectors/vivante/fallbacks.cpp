@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "collectors/model/phrases.h"
-#include "collectors/model/text.h"
 #include "collectors/vivante/profile_lines.h"
+#include "core/base/phrases.h"
+#include "core/base/text.h"
 
 namespace npud::vivante {
 namespace {

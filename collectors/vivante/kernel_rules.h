@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/log_rules.h"
+#include "core/model/log_rules.h"
 
 namespace npud::vivante {
 

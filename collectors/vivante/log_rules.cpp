@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/remembered.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/remembered.h"
 
 namespace npud::vivante {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::vivante {
 namespace {

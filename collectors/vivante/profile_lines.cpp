@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::vivante {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/profile.h"
+#include "core/model/profile.h"
 
 // Single lines of a profile. Each may have a foreign prefix.
 namespace npud::vivante {

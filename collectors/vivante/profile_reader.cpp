@@ -4,10 +4,10 @@
 #include <cctype>
 #include <set>
 
-#include "collectors/model/phrases.h"
-#include "collectors/model/text.h"
 #include "collectors/vivante/fallbacks.h"
 #include "collectors/vivante/profile_lines.h"
+#include "core/base/phrases.h"
+#include "core/base/text.h"
 
 namespace npud::vivante {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/result.h"
 #include "config/listen_address.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/result.h"
 #include "daemon/http/message.h"
 
 namespace npud {

@@ -1,6 +1,6 @@
 #include "daemon/http/message.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 

@@ -17,8 +17,8 @@
 #include <boost/beast/http/write.hpp>
 #include <sstream>
 
-#include "collectors/host/descriptor_share.h"
-#include "collectors/model/time.h"
+#include "core/base/descriptor_share.h"
+#include "core/base/time.h"
 #include "daemon/http/gzip.h"
 #include "daemon/http/listener.h"
 #include "daemon/http/piece_maker.h"

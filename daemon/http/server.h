@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 #include "daemon/http/message.h"
 
 namespace boost::asio {

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 

@@ -1,8 +1,8 @@
 #include "daemon/metrics/exposition.h"
 
 #include "collectors/registry.h"
+#include "core/base/version.h"
 #include "daemon/metrics/self_metrics.h"
-#include "engine/version.h"
 
 namespace npud {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 // Some vendors let a job choose part of a variable's name.
 constexpr size_t kMostDebugSeries = 100;
 
-void add_measurements(Families& out, const Measurements& values, const std::string& device) {
+void add_measurements(MetricWriter& out, const Measurements& values, const std::string& device) {
   out.add_each("npu_core_utilization_ratio", values.core_utilization_ratio, device);
   out.add("npu_busy_seconds_total", values.busy_seconds, device);
   out.add("npu_active_seconds_total", values.active_seconds, device);
@@ -41,7 +41,7 @@ void add_measurements(Families& out, const Measurements& values, const std::stri
   out.add_each("npu_pcie_errors_total", values.pcie_errors, device);
 }
 
-void add_device(Families& out, const DeviceReading& device) {
+void add_device(MetricWriter& out, const DeviceReading& device) {
   const Identity& id = device.identity;
   out.add("npu_info", 1, device.name, id.vendor, id.model, id.driver, id.driver_version, id.firmware_version,
           id.bus_id, id.serial, id.uuid);
@@ -53,7 +53,7 @@ void add_device(Families& out, const DeviceReading& device) {
   add_measurements(out, device.values, device.name);
 }
 
-void add_processes(Families& out, const Snapshot& snapshot) {
+void add_processes(MetricWriter& out, const Snapshot& snapshot) {
   for (const auto& [device, count] : snapshot.process_counts) out.add("npu_processes", count, device);
   if (!snapshot.process_labels) return;
   for (const DeviceUser& process : snapshot.processes) {
@@ -65,7 +65,7 @@ void add_processes(Families& out, const Snapshot& snapshot) {
   }
 }
 
-void add_devfreq(Families& out, const DevfreqReading& node) {
+void add_devfreq(MetricWriter& out, const DevfreqReading& node) {
   out.add("npu_devfreq_info", 1, node.name, node.kind, node.governor);
   out.add("npu_devfreq_frequency_hertz", node.frequency_hertz, node.name, node.kind);
   out.add("npu_devfreq_min_frequency_hertz", node.min_frequency_hertz, node.name, node.kind);
@@ -91,7 +91,7 @@ bool can_happen(EventKind kind, bool has_logs, bool on_device) {
 }
 
 // Series exist at 0 beforehand, since increase() cannot see a counter's first value.
-void add_events(Families& out, const Snapshot& snapshot) {
+void add_events(MetricWriter& out, const Snapshot& snapshot) {
   std::set<std::pair<std::string, std::string>> subjects;
   for (const DeviceReading& device : snapshot.devices) subjects.emplace(device.identity.vendor, device.name);
   for (const VendorCount& count : snapshot.vendors) subjects.emplace(count.vendor, "");
@@ -110,7 +110,7 @@ void add_events(Families& out, const Snapshot& snapshot) {
     out.add("npu_events_total", count, labels[0], labels[1], labels[2]);
 }
 
-void add_profiles(Families& out, const Snapshot& snapshot) {
+void add_profiles(MetricWriter& out, const Snapshot& snapshot) {
   for (const auto& [labels, series] : snapshot.logs.profiles) {
     const auto& [vendor, source] = labels;
     if (series.runs_by_bucket != decltype(series.runs_by_bucket){}) {
@@ -133,7 +133,7 @@ void add_profiles(Families& out, const Snapshot& snapshot) {
     out.add("npu_debug_processes", pids.size(), labels.first, labels.second);
 }
 
-void add_logs(Families& out, const Snapshot& snapshot) {
+void add_logs(MetricWriter& out, const Snapshot& snapshot) {
   add_events(out, snapshot);
   add_profiles(out, snapshot);
   for (const auto& [labels, count] : snapshot.logs.lines)
@@ -149,7 +149,7 @@ void add_logs(Families& out, const Snapshot& snapshot) {
   out.add("npud_followed_logs", snapshot.followed_logs);
 }
 
-void add_collector(Families& out, const CollectorStatus& collector) {
+void add_collector(MetricWriter& out, const CollectorStatus& collector) {
   const std::string& name = collector.name;
   out.add("npud_collector_up", collector.up(), name);
   out.add("npud_collector_stuck", collector.stuck, name);
@@ -164,11 +164,11 @@ void add_collector(Families& out, const CollectorStatus& collector) {
 }  // namespace
 
 std::string exposition(const Snapshot& snapshot, bool last_reload_successful) {
-  Families out;
+  MetricWriter out;
   return exposition(snapshot, last_reload_successful, out);
 }
 
-std::string exposition(const Snapshot& snapshot, bool last_reload_successful, Families& out) {
+std::string exposition(const Snapshot& snapshot, bool last_reload_successful, MetricWriter& out) {
   out.clear();
   for (const DeviceReading& device : snapshot.devices) add_device(out, device);
   for (const VendorCount& count : snapshot.vendors)

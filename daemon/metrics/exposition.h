@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "daemon/metrics/families.h"
-#include "engine/snapshot.h"
+#include "daemon/metrics/metric_writer.h"
+#include "engine/devices/snapshot.h"
 
 namespace npud {
 
@@ -12,6 +12,6 @@ inline constexpr const char* kExpositionContentType = "text/plain; version=0.0.4
 
 std::string exposition(const Snapshot& snapshot, bool last_reload_successful);
 // Quicker from the second call on with the same `out`.
-std::string exposition(const Snapshot& snapshot, bool last_reload_successful, Families& out);
+std::string exposition(const Snapshot& snapshot, bool last_reload_successful, MetricWriter& out);
 
 }  // namespace npud

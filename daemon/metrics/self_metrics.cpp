@@ -6,9 +6,9 @@
 
 #include <ctime>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/linux_host.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/linux_host.h"
 
 namespace npud {
 namespace {
@@ -64,10 +64,10 @@ void count_in_self_metrics(pid_t child, double ended_cpu_seconds) {
   ended_children_cpu_seconds += ended_cpu_seconds;
 }
 
-void add_self_metrics(Families& families) {
-  families.add("process_start_time_seconds", kStartTimeSeconds);
+void add_self_metrics(MetricWriter& writer) {
+  writer.add("process_start_time_seconds", kStartTimeSeconds);
   if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    families.add("process_max_fds", static_cast<double>(limit.rlim_cur));
+    writer.add("process_max_fds", static_cast<double>(limit.rlim_cur));
   }
   Deadline none;
   LinuxHost host("/", none);
@@ -77,11 +77,11 @@ void add_self_metrics(Families& families) {
   const auto sum = [&](Figure Usage::* part) {
     return own.*part && child.*part ? Figure(*(own.*part) + *(child.*part)) : std::nullopt;
   };
-  families.add("process_cpu_seconds_total", sum(&Usage::cpu_seconds));
-  families.add("process_threads", sum(&Usage::threads));
-  families.add("process_virtual_memory_bytes", sum(&Usage::virtual_bytes));
-  families.add("process_resident_memory_bytes", sum(&Usage::resident_bytes));
-  families.add("process_open_fds", sum(&Usage::descriptors));
+  writer.add("process_cpu_seconds_total", sum(&Usage::cpu_seconds));
+  writer.add("process_threads", sum(&Usage::threads));
+  writer.add("process_virtual_memory_bytes", sum(&Usage::virtual_bytes));
+  writer.add("process_resident_memory_bytes", sum(&Usage::resident_bytes));
+  writer.add("process_open_fds", sum(&Usage::descriptors));
 }
 
 }  // namespace npud

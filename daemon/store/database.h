@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 #include "engine/logs/history.h"
 
 struct sqlite3;  // NOLINT(readability-identifier-naming): SQLite's name

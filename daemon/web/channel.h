@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming): Asio's name

@@ -17,7 +17,7 @@
 #include <memory>
 #include <vector>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

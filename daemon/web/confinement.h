@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 // Both are for a process with one thread, and cannot be undone.
 namespace npud {

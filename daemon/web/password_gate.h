@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "engine/worker.h"
+#include "core/base/worker.h"
 
 namespace npud {
 

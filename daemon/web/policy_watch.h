@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/web_config.h"
-#include "engine/snapshot.h"
-#include "engine/worker.h"
+#include "core/base/worker.h"
+#include "engine/devices/snapshot.h"
 
 namespace npud {
 

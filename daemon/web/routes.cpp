@@ -1,8 +1,8 @@
 #include "daemon/web/routes.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "daemon/metrics/exposition.h"
-#include "daemon/page/page_files.h"
+#include "daemon/web/page/page_files.h"
 
 namespace npud {
 namespace {

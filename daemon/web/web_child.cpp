@@ -9,8 +9,8 @@
 
 #include <csignal>
 
+#include "core/base/version.h"
 #include "daemon/web/protocol.h"
-#include "engine/version.h"
 
 namespace npud {
 namespace {

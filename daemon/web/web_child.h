@@ -2,8 +2,8 @@
 
 #include <sys/types.h>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/result.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/result.h"
 
 namespace npud {
 

@@ -6,7 +6,7 @@
 #include "config/listen_address.h"
 #include "config/web_config.h"
 #include "daemon/web/channel.h"
-#include "engine/snapshot.h"
+#include "engine/devices/snapshot.h"
 
 namespace npud {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

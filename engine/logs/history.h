@@ -4,12 +4,12 @@
 #include <mutex>
 #include <span>
 
-#include "collectors/model/artifact.h"
-#include "collectors/model/collector_spec.h"
-#include "engine/logs/device_index.h"
-#include "engine/logs/event_log.h"
-#include "engine/logs/log_counters.h"
-#include "engine/profiles/profile_board.h"
+#include "analysis/logs/device_index.h"
+#include "analysis/logs/event_log.h"
+#include "analysis/logs/log_counters.h"
+#include "core/model/artifact.h"
+#include "core/model/collector_spec.h"
+#include "engine/logs/profile_store.h"
 
 namespace npud {
 
@@ -57,7 +57,7 @@ struct LogTotals {
   std::map<std::array<std::string, 3>, uint64_t> events;  // By vendor, kind and device.
   std::map<std::string, uint64_t> dropped;
   std::vector<HealthHold> holds;
-  ProfileBoard::SeriesMap profiles;
+  ProfileStore::SeriesMap profiles;
 };
 
 // What the logs and the polls have said, shared between their readers. A log's position changes in one step
@@ -178,7 +178,7 @@ class History {
   std::map<std::string, int64_t> spells_;  // The conditions that last, and the record of each.
   LogCounters counters_;
   LogTotals totals_;
-  ProfileBoard profiles_;
+  ProfileStore profiles_;
   std::string boot_id_;
 
   std::map<std::string, std::string> notes_;

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "engine/logs/history.h"
 
 // From lines to faults: which vendor reads a line, and which event a fault belongs to.

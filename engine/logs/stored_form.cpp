@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {
 
 using nlohmann::json;
-
-std::string compact(const json& document) {
-  return document.dump(-1, ' ', false, json::error_handler_t::replace);
-}
 
 template <typename Enum, size_t Count>
 Enum named(const std::array<std::string_view, Count>& names, const std::string& name, Enum fallback) {
@@ -82,6 +78,10 @@ void visit_event_fields(Record& record, Visit visit) {
 
 }  // namespace
 
+std::string encode_object(const json& document) {
+  return document.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
 json decode_object(const std::string& text) {
   json document = json::parse(text, nullptr, false);
   return document.is_object() ? document : json::object();
@@ -107,7 +107,7 @@ std::string encode_event(const EventRecord& record) {
   json document{{"kind", name_of(record.event.kind)}};
   if (record.event.owner) document["owner"] = *record.event.owner;
   visit_event_fields(record, [&](const char* key, const auto& value) { write_field(document, key, value); });
-  return compact(document);
+  return encode_object(document);
 }
 
 std::optional<EventRecord> decode_event(const std::string& text) try {
@@ -135,7 +135,7 @@ std::string encode_holds(const std::vector<HealthHold>& holds, const std::string
                     {"reason", hold.health.reason},
                     {"until_ns", std::chrono::nanoseconds(hold.until.time_since_epoch()).count()}});
   }
-  return compact({{"boot_id", boot_id}, {"holds", list}});
+  return encode_object({{"boot_id", boot_id}, {"holds", list}});
 }
 
 std::vector<HealthHold> decode_holds(const std::string& text, const std::string& boot_id) try {
@@ -159,7 +159,7 @@ std::string encode_position(json position, const LogStream& stream) {
   for (const auto& [vendor, memory] : stream.memory) {
     for (const auto& [name, value] : memory) position["memory"][vendor][name] = percent_encode(value);
   }
-  return compact(position);
+  return encode_object(position);
 }
 
 json decode_position(const std::string& text, LogStream& stream) try {

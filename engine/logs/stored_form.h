@@ -20,6 +20,7 @@ std::string encode_position(nlohmann::json position, const LogStream& stream);
 // Restores the stream's state, and returns the source's part.
 nlohmann::json decode_position(const std::string& text, LogStream& stream);
 
+std::string encode_object(const nlohmann::json& document);
 // An empty object for anything else.
 nlohmann::json decode_object(const std::string& text);
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/text.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/text.h"
 #include "engine/recording/recording_json.h"
 #include "engine/recording/tar_reader.h"
 

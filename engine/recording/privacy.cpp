@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/event_json.h"
+#include "engine/api/event_json.h"
 #include "engine/recording/recording.h"
 
 namespace npud {

@@ -5,15 +5,15 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "collectors/host/linux_host.h"
-#include "collectors/model/text.h"
 #include "config/config_json.h"
+#include "core/base/text.h"
+#include "core/host/linux_host.h"
+#include "engine/api/status_json.h"
 #include "engine/recording/privacy.h"
-#include "engine/status_json.h"
 
 namespace npud {
 
-class Recorder::Tape : public Input, public std::enable_shared_from_this<Tape> {
+class Recorder::Tape : public HostFactory, public std::enable_shared_from_this<Tape> {
  public:
   Tape(std::string rootfs, std::function<bool()> abandoned)
       : rootfs_(std::move(rootfs)), abandoned_(std::move(abandoned)) {}

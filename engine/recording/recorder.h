@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "engine/api/event_json.h"
 #include "engine/engine.h"
-#include "engine/event_json.h"
 #include "engine/recording/recording.h"
 
 namespace npud {

@@ -3,7 +3,7 @@
 #include <array>
 #include <map>
 
-#include "collectors/host/host.h"
+#include "core/host/host.h"
 #include "engine/logs/history.h"
 
 namespace npud {

@@ -8,7 +8,7 @@
 namespace npud {
 
 // Answers an Engine's collectors from a recording, on the recorded clock. One serves one Engine.
-class Replay : public Input, public std::enable_shared_from_this<Replay> {
+class Replay : public HostFactory, public std::enable_shared_from_this<Replay> {
  public:
   explicit Replay(Recording recording) : recording_(std::move(recording)) {}
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "collectors/model/text.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/vendor_text.h"

@@ -7,7 +7,7 @@
 #include <climits>
 #include <csignal>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/result.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/result.h"
 
 struct archive;
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/base/version.h"
+#include "engine/api/status_json.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/recording_json.h"
-#include "engine/status_json.h"
-#include "engine/version.h"
 
 namespace npud {
 namespace {

@@ -6,16 +6,16 @@
 #include <iostream>
 #include <thread>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/linux_host.h"
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/locations.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "core/host/attributes.h"
+#include "core/host/linux_host.h"
+#include "engine/api/status_json.h"
 #include "engine/recording/recorder.h"
 #include "engine/recording/recording_json.h"
-#include "engine/status_json.h"
-#include "engine/version.h"
 #include "npudctl/bundle/system_files.h"
 #include "npudctl/client.h"
 #include "npudctl/doctor/diagnosis.h"

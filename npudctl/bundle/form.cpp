@@ -1,6 +1,6 @@
 #include "npudctl/bundle/form.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

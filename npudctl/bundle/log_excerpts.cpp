@@ -5,11 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/host/deadline.h"
-#include "collectors/model/line_cleaner.h"
-#include "collectors/model/text.h"
-#include "engine/follow/kernel_reader.h"
-#include "engine/follow/reach.h"
+#include "analysis/logs/line_cleaner.h"
+#include "core/base/deadline.h"
+#include "core/base/text.h"
+#include "engine/logs/follow/kernel_reader.h"
+#include "engine/logs/follow/path_scope.h"
 #include "npudctl/bundle/vendor_text.h"
 
 namespace npud {
@@ -80,9 +80,9 @@ Result<FileDescriptor> open_log_of(const json& event, const json& watched, const
   const std::string path = event.at("path");
   Error error = system_error(path, ENOENT);
   for (const std::string& root : roots) {
-    const Reach reach = Reach::below(root);
-    if (!*reach.root) continue;
-    auto file = reach.open_file(path);
+    const PathScope scope = PathScope::below(root);
+    if (!*scope.root) continue;
+    auto file = scope.open_file(path);
     if (file) return file;
     if (!file.failed_with(ErrorKind::kNotFound)) error = file.error();
   }

@@ -5,9 +5,9 @@
 
 #include <set>
 
-#include "collectors/host/linux_host.h"
-#include "collectors/model/text.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "core/host/linux_host.h"
+#include "engine/api/status_json.h"
 #include "npudctl/bundle/pseudonyms.h"
 #include "npudctl/bundle/secrets.h"
 #include "npudctl/bundle/shared_recording.h"

@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/processes/parsers.h"
 #include "collectors/registry.h"
 #include "collectors/wordings.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "engine/recording/privacy.h"
 #include "engine/recording/replay.h"
-#include "engine/status_json.h"
 #include "npudctl/bundle/form.h"
 
 namespace npud {

@@ -1,6 +1,6 @@
 #include "npudctl/bundle/system_files.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 

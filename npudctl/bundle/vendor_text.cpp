@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
 #include "collectors/wordings.h"
+#include "core/base/text.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/secrets.h"
 #include "npudctl/bundle/vocabulary.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/secrets.h"
 #include "npudctl/bundle/vendor_text.h"

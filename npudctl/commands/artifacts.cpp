@@ -1,8 +1,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "engine/event_json.h"
-#include "engine/status_json.h"
+#include "engine/api/event_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/event_view.h"
 

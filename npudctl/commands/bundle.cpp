@@ -5,8 +5,8 @@
 #include <ctime>
 #include <iostream>
 
-#include "collectors/model/text.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/bundle/allow_list.h"
 #include "npudctl/bundle/redaction.h"
 #include "npudctl/commands/command.h"

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 
 // poll, pause and resume, which differ only in their route.

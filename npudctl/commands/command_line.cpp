@@ -3,9 +3,9 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "config/setting.h"
-#include "engine/version.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "npudctl/commands/command.h"
 
 namespace npud {

@@ -7,10 +7,10 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/shell.h"
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
-#include "engine/status_json.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/debug/recorded_run.h"
 #include "npudctl/debug/run_report.h"

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "config/locations.h"
-#include "engine/status_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/doctor/diagnosis.h"
 #include "npudctl/doctor/report.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "engine/status_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/typed_values.h"

@@ -1,9 +1,9 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/terminal.h"
 

@@ -4,9 +4,9 @@
 #include <fstream>
 #include <iostream>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/profile/comparison.h"
 #include "npudctl/profile/exports.h"

@@ -1,7 +1,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "engine/status_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 
 namespace npud {

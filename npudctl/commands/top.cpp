@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "engine/status_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/top/session.h"
 

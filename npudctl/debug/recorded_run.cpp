@@ -10,8 +10,8 @@
 #include <csignal>
 #include <iostream>
 
-#include "collectors/host/file_descriptor.h"
-#include "collectors/model/time.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/time.h"
 
 namespace npud {
 namespace {

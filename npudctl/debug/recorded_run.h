@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/model/debug_rules.h"
+#include "core/model/debug_rules.h"
 
 namespace npud {
 

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
+#include "engine/api/event_json.h"
 #include "engine/engine.h"
-#include "engine/event_json.h"
 #include "npudctl/profile/input.h"
 #include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/text_report.h"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "collectors/model/collector_spec.h"
+#include "core/model/collector_spec.h"
 #include "npudctl/client.h"
 #include "npudctl/terminal/terminal.h"
 

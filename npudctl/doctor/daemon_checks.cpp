@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "collectors/model/shell.h"
-#include "collectors/model/text.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
 #include "npudctl/client.h"
 #include "npudctl/doctor/checks.h"
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "collectors/host/pci.h"
-#include "collectors/model/shell.h"
-#include "collectors/model/text.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
+#include "core/host/pci.h"
 #include "npudctl/doctor/checks.h"
 #include "npudctl/terminal/units.h"
 

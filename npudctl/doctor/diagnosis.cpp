@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "collectors/model/text.h"
-#include "engine/version.h"
+#include "core/base/text.h"
+#include "core/base/version.h"
 #include "npudctl/doctor/checks.h"
 
 namespace npud::doctor {

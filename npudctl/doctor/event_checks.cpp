@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "npudctl/doctor/checks.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/units.h"

@@ -5,13 +5,13 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "collectors/host/linux_host.h"
-#include "collectors/model/shell.h"
+#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/locations.h"
-#include "engine/profiles/profile_json.h"
-#include "engine/status_json.h"
+#include "core/base/shell.h"
+#include "core/host/linux_host.h"
+#include "engine/api/status_json.h"
 #include "npudctl/client.h"
 #include "npudctl/local_engine.h"
 

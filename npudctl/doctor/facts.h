@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/collector_spec.h"
+#include "core/model/collector_spec.h"
 #include "npudctl/doctor/port.h"
 
 namespace npud {

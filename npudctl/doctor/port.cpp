@@ -6,12 +6,12 @@
 
 #include <memory>
 
-#include "collectors/host/attributes.h"
-#include "collectors/host/file_descriptor.h"
-#include "collectors/host/linux_host.h"
-#include "collectors/host/proc.h"
-#include "collectors/model/text.h"
 #include "collectors/processes/parsers.h"
+#include "core/base/file_descriptor.h"
+#include "core/base/text.h"
+#include "core/host/attributes.h"
+#include "core/host/linux_host.h"
+#include "core/host/proc.h"
 
 namespace npud::doctor {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/host/host.h"
 #include "config/listen_address.h"
+#include "core/host/host.h"
 
 namespace npud::doctor {
 

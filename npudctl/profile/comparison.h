@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 #include "npudctl/terminal/terminal.h"
 
 namespace npud {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/profile.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/profile.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/units.h"
 

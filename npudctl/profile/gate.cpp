@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/units.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/units.h"
 

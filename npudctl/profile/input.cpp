@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
-#include "collectors/model/text.h"
+#include "analysis/profiles/profile_json.h"
+#include "analysis/profiles/text_profiler.h"
 #include "collectors/registry.h"
-#include "engine/profiles/profile_json.h"
-#include "engine/profiles/text_profiler.h"
+#include "core/base/text.h"
 #include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/saved_document.h"
 #include "npudctl/profile/text_file.h"

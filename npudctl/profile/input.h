@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

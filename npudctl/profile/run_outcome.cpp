@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
-#include "engine/profiles/failure_signs.h"
+#include "analysis/profiles/failure_signs.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

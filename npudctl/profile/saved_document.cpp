@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/profile.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/profile.h"
 
 namespace npud {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 
 namespace npud {
 namespace {

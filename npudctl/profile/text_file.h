@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 
 namespace npud {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // What the terminal and the page say alike about a profile's document.
 namespace npud {

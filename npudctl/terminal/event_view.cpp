@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "npudctl/terminal/table.h"
 #include "npudctl/terminal/units.h"
 

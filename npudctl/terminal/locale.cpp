@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

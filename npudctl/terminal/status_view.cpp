@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "collectors/model/doctor_rules.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/doctor_rules.h"
 #include "npudctl/terminal/device_table.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/process_table.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

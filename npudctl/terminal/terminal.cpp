@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cwchar>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <ctime>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 
 namespace npud {
 

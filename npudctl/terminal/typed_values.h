@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // Values as people type them on the command line.
 namespace npud {

@@ -3,7 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 // Figures as people read them. An unknown figure gives empty text.
 namespace npud {

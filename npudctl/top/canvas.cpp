@@ -4,7 +4,7 @@
 #include <array>
 #include <cwchar>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::top {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 #include "npudctl/top/canvas.h"
 
 namespace npud::top {

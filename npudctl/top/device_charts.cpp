@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "npudctl/terminal/device_table.h"
 #include "npudctl/terminal/units.h"
 #include "npudctl/top/chart.h"

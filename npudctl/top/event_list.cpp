@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "collectors/model/time.h"
+#include "core/base/time.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/units.h"
 #include "npudctl/top/grid.h"

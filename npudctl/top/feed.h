@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/worker.h"
+#include "core/base/worker.h"
 #include "npudctl/top/scene.h"
 #include "npudctl/top/source.h"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/terminal/process_table.h"
 #include "npudctl/terminal/units.h"
 #include "npudctl/top/grid.h"

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "collectors/model/result.h"
+#include "core/base/result.h"
 #include "npudctl/top/timeline.h"
 
 namespace npud::top {

@@ -7,7 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/top/controls.h"
 
 #define NCURSES_NOMACROS 1

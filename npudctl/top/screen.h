@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "collectors/model/result.h"
-#include "collectors/model/time.h"
+#include "core/base/result.h"
+#include "core/base/time.h"
 #include "npudctl/top/canvas.h"
 
 struct screen;  // ncurses's, whose header defines macros such as `move` and `erase`.

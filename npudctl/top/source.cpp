@@ -1,8 +1,8 @@
 #include "npudctl/top/source.h"
 
 #include "collectors/registry.h"
-#include "engine/event_json.h"
-#include "engine/status_json.h"
+#include "engine/api/event_json.h"
+#include "engine/api/status_json.h"
 
 namespace npud::top {
 

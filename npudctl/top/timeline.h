@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 
 namespace npud::top {
 

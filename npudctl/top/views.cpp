@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "npudctl/terminal/device_table.h"
 #include "npudctl/terminal/status_view.h"
 #include "npudctl/terminal/units.h"

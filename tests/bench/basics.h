@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "tests/common/files.h"
 #include "tests/common/loopback.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 #include "tests/bench/basics.h"
 
 namespace npud::bench {

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 
 namespace npud::testing {
 

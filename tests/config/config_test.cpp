@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
 #include "config/config_json.h"
+#include "core/base/text.h"
 #include "tests/support/files.h"
 
 namespace npud {

@@ -57,7 +57,7 @@ TEST(Exposition, KeptFamiliesFollowEveryChange) {
       [&] { std::ranges::reverse(snapshot.logs.profiles[{"v", "job"}].runs_by_bucket); },
       [&] { snapshot.devices[0].identity.model = "other"; },
       [&] { snapshot = {}; }};
-  Families kept;
+  MetricWriter kept;
   std::string before = without_own_figures(exposition(snapshot, true, kept));
   for (const auto& change : changes) {
     change();

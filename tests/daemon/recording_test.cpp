@@ -4,7 +4,7 @@
 #include <list>
 
 #include "daemon/control_api.h"
-#include "daemon/recording_desk.h"
+#include "daemon/recording_service.h"
 #include "tests/support/process.h"
 
 namespace npud {
@@ -83,7 +83,7 @@ class RecordingRoute : public ::testing::Test, public Service {
   std::atomic<bool> recorded_ = false;
   std::function<void(Result<std::string>)> waiting_;
   int status_ = 0;
-  RecordingDesk desk_{registry_, root_.path()};
+  RecordingService desk_{registry_, root_.path()};
 };
 
 TEST_F(RecordingRoute, MakesOneAtATime) {

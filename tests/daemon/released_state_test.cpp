@@ -8,8 +8,8 @@
 
 #include "collectors/registry.h"
 #include "daemon/store/database.h"
+#include "engine/api/event_json.h"
 #include "engine/engine.h"
-#include "engine/event_json.h"
 #include "tests/support/daemon_rig.h"
 
 namespace npud::testing {

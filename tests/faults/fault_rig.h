@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "tests/support/daemon_rig.h"
 
 namespace npud::testing {

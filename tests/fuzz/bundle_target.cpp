@@ -6,14 +6,14 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
 #include "daemon/http/gzip.h"
+#include "engine/api/status_json.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/privacy.h"
 #include "engine/recording/recording_json.h"
 #include "engine/recording/replay.h"
-#include "engine/status_json.h"
 #include "npudctl/bundle/redaction.h"
 #include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/vendor_text.h"

@@ -5,10 +5,10 @@
 #include <stdexcept>
 #include <unordered_set>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
 #include "daemon/metrics/exposition.h"
-#include "engine/status_json.h"
+#include "engine/api/status_json.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/status_view.h"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "engine/snapshot.h"
+#include "engine/devices/snapshot.h"
 
 // What must hold of npud's output, whatever the input. Each throws std::logic_error if it does not.
 namespace npud::fuzz {

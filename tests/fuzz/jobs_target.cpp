@@ -2,9 +2,9 @@
 // "@@ options" (of `npudctl debug`) and "@@ event" (its details) have lines of NAME=value;
 // "@@ arguments" has one on each line. "@@ folder" names the dump, and "@@ file" is a file in it: its
 // path on the first line, then its content.
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
-#include "engine/event_json.h"
+#include "core/base/text.h"
+#include "engine/api/event_json.h"
 #include "npudctl/terminal/event_view.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/sections.h"

@@ -2,8 +2,8 @@
 // questions, and its body the answer.
 #include <algorithm>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_host.h"
 #include "tests/fuzz/polling.h"

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/files.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::fuzz {
 namespace {

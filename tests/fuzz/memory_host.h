@@ -3,7 +3,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "collectors/host/host.h"
+#include "core/host/host.h"
 #include "tests/sim/programs.h"
 
 namespace npud::fuzz {

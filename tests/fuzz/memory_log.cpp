@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
-#include "engine/follow/kernel_reader.h"
+#include "core/base/text.h"
+#include "engine/logs/follow/kernel_reader.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_host.h"
 #include "tests/fuzz/polling.h"

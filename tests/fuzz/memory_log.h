@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/follow/log_file.h"
+#include "engine/logs/follow/log_file.h"
 
 namespace npud::fuzz {
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/polling.h"
 
 #include "collectors/registry.h"
-#include "engine/ledger.h"
+#include "engine/devices/reading_store.h"
 
 namespace npud::fuzz {
 

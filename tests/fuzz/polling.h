@@ -1,8 +1,8 @@
 #pragma once
 
-#include "collectors/host/host.h"
 #include "config/config.h"
-#include "engine/snapshot.h"
+#include "core/host/host.h"
+#include "engine/devices/snapshot.h"
 
 namespace npud::fuzz {
 

@@ -1,8 +1,8 @@
 // The input is a file for `npudctl profile`: a log or a saved document, in any encoding.
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
-#include "engine/status_json.h"
+#include "core/base/text.h"
+#include "engine/api/status_json.h"
 #include "npudctl/profile/comparison.h"
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"

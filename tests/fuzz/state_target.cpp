@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/engine.h"
-#include "engine/follow/journal_reader.h"
-#include "engine/follow/kernel_reader.h"
+#include "engine/logs/follow/journal_reader.h"
+#include "engine/logs/follow/kernel_reader.h"
 #include "engine/logs/stored_form.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_log.h"

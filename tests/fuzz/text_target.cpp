@@ -1,15 +1,15 @@
 // The parsers of one short text. Each is given the whole input.
 #include <algorithm>
 
-#include "collectors/model/shell.h"
-#include "collectors/model/text.h"
 #include "collectors/registry.h"
 #include "config/setting.h"
+#include "core/base/shell.h"
+#include "core/base/text.h"
 #include "daemon/http/gzip.h"
 #include "daemon/web/password_gate.h"
 #include "daemon/web/routes.h"
-#include "engine/follow/log_names.h"
-#include "engine/follow/log_place.h"
+#include "engine/logs/follow/log_names.h"
+#include "engine/logs/follow/log_place.h"
 #include "npudctl/bundle/pseudonyms.h"
 #include "npudctl/bundle/secrets.h"
 #include "npudctl/bundle/system_files.h"

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/terminal/units.h"
 
 namespace npud {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/target.h"
 

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "analysis/profiles/profile_json.h"
+#include "analysis/profiles/text_profiler.h"
 #include "collectors/registry.h"
-#include "engine/follow/kernel_reader.h"
-#include "engine/profiles/profile_json.h"
-#include "engine/profiles/text_profiler.h"
+#include "core/base/text.h"
+#include "engine/logs/follow/kernel_reader.h"
 #include "tests/fuzz/memory_log.h"
 #include "tests/fuzz/sections.h"
 #include "tests/fuzz/target.h"

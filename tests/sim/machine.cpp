@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/sim/machines/accel.h"
 #include "tests/sim/machines/ascend.h"
 #include "tests/sim/machines/devfreq.h"

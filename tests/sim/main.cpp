@@ -3,8 +3,8 @@
 #include <iostream>
 #include <thread>
 
-#include "collectors/model/text.h"
-#include "collectors/model/time.h"
+#include "core/base/text.h"
+#include "core/base/time.h"
 #include "tests/sim/machine.h"
 
 namespace npud::sim {

@@ -1,6 +1,6 @@
 #include "tests/sim/programs.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::sim {
 namespace {

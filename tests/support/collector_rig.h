@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collectors/host/linux_host.h"
-#include "collectors/model/collector_spec.h"
+#include "core/host/linux_host.h"
+#include "core/model/collector_spec.h"
 #include "tests/sim/machine.h"
 #include "tests/support/files.h"
 

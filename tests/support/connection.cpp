@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::testing {
 namespace {

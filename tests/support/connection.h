@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "collectors/host/file_descriptor.h"
+#include "core/base/file_descriptor.h"
 #include "tests/common/loopback.h"
 
 namespace npud::testing {

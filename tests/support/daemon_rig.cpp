@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::testing {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include "collectors/model/device.h"
+#include "core/model/device.h"
 #include "tests/sim/machine.h"
 #include "tests/support/connection.h"
 #include "tests/support/process.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "collectors/model/collector_spec.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/model/collector_spec.h"
 
 // A vendor's debug rules, named by its `registration`.
 namespace npud::testing {

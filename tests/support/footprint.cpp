@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/files.h"
 
 namespace npud::testing {

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "engine/logs/stored_form.h"
 #include "tests/support/seeds.h"
 

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <thread>
 
-#include "collectors/model/time.h"
+#include "core/base/time.h"
 
 namespace npud::testing {
 namespace {

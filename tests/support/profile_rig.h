@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/profiles/text_profiler.h"
+#include "analysis/profiles/text_profiler.h"
 #include "tests/support/seeds.h"
 
 namespace npud::testing {

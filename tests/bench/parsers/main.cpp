@@ -11,11 +11,11 @@
 #include "collectors/devfreq/parsers.h"
 #include "collectors/gaudi/smi_csv.h"
 #include "collectors/gaudi/smi_table.h"
-#include "collectors/model/text.h"
 #include "collectors/rebellions/listing.h"
 #include "collectors/registry.h"
 #include "collectors/rockchip/parsers.h"
 #include "collectors/vivante/parsers.h"
+#include "core/base/text.h"
 
 // Each vendor's parsers alone, on text in memory. parser_speed.cpp supplies the text.
 namespace npud::bench {

@@ -1,7 +1,7 @@
 #include "tests/support/cut_answers.h"
 
 #include "collectors/ascend/registration.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/sim/programs.h"
 
 namespace npud::ascend {

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "collectors/ascend/registration.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "engine/logs/stored_form.h"
 #include "tests/support/log_rig.h"
 

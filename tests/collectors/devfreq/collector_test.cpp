@@ -1,7 +1,7 @@
 #include <numeric>
 
 #include "collectors/devfreq/registration.h"
-#include "collectors/host/devfreq_node.h"
+#include "core/host/devfreq_node.h"
 #include "tests/sim/kernel.h"
 #include "tests/support/collector_rig.h"
 

@@ -1,8 +1,8 @@
 #include "collectors/devfreq/parsers.h"
 
 #include "collectors/devfreq/registration.h"
-#include "collectors/host/devfreq_node.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
+#include "core/host/devfreq_node.h"
 #include "tests/support/collector_rig.h"
 
 namespace npud::devfreq {

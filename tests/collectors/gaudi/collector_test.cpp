@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "collectors/gaudi/registration.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/sim/kernel.h"
 #include "tests/sim/programs.h"
 #include "tests/support/collector_rig.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "collectors/gaudi/registration.h"
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/support/log_rig.h"
 
 namespace npud::gaudi {

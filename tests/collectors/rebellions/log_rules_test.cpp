@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "collectors/model/text.h"
 #include "collectors/rebellions/registration.h"
+#include "core/base/text.h"
 #include "tests/support/log_rig.h"
 
 namespace npud::rebellions {

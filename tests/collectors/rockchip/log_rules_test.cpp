@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "collectors/model/text.h"
 #include "collectors/rockchip/registration.h"
+#include "core/base/text.h"
 #include "tests/support/log_rig.h"
 
 namespace npud::rockchip {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "collectors/model/text.h"
 #include "collectors/vivante/registration.h"
+#include "core/base/text.h"
 #include "tests/support/files.h"
 #include "tests/support/profile_rig.h"
 

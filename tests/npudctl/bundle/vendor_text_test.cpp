@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/bundle/word_filter.h"
 #include "tests/support/files.h"
 

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/doctor/checks.h"
 #include "tests/npudctl/doctor/doctor_rig.h"
 

@@ -1,4 +1,4 @@
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/doctor/finding.h"
 #include "tests/npudctl/doctor/doctor_rig.h"
 #include "tests/sim/kernel.h"

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/profiles/profile_json.h"
+#include "analysis/profiles/profile_json.h"
 
 namespace npud::testing {
 

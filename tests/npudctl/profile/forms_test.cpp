@@ -1,4 +1,4 @@
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "npudctl/profile/comparison.h"
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"

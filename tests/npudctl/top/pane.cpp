@@ -5,7 +5,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 
 namespace npud::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/sim/kernel.h"
 #include "tests/sim/programs.h"
 

@@ -1,6 +1,6 @@
 #include "tests/sim/machines/rebellions.h"
 
-#include "collectors/model/text.h"
+#include "core/base/text.h"
 #include "tests/sim/kernel.h"
 #include "tests/sim/programs.h"
 

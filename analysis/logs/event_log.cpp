@@ -1,0 +1,284 @@
+#include "analysis/logs/event_log.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/logs/repeats.h"
+
+namespace npud {
+namespace {
+
+// A log that has only the time of day shows the same time again tomorrow.
+constexpr double kLongestPauseWithinAFaultSeconds = 12 * 3600;
+constexpr size_t kMostCandidatesTried = 256;
+constexpr size_t kMostKeys = 16;
+// A job's second log can be read well after its first. The kernel's lines come in their order.
+constexpr size_t kMostRepeatsOfUsers = 1024;
+constexpr size_t kMostRepeatsOfHost = 64;
+
+size_t likeness_hash(const EventRecord& record) {
+  return std::hash<std::string>()(likeness_of(record));
+}
+
+// Takes a value out of a map of sets, and the set with its last value.
+template <typename Index, typename Value>
+void erase_entry(Index& index, const typename Index::key_type& key, const Value& value) {
+  const auto values = index.find(key);
+  if (values == index.end()) return;
+  values->second.erase(value);
+  if (values->second.empty()) index.erase(values);
+}
+
+bool are_other_processes(const EventRecord& record, const EventRecord& line) {
+  const LineWriter& a = record.writer;
+  const LineWriter& b = line.writer;
+  const auto differ = [](int one, int other) { return one != 0 && other != 0 && one != other; };
+  if (differ(a.stated_pid, b.stated_pid)) return true;
+  // A shared log's origin is not every line's, and changes as jobs come and go.
+  if (record.stream == line.stream) return false;
+  if (a.in_container || b.in_container) return differ(a.origin_pid, b.origin_pid);
+  const auto pid_of = [](const LineWriter& w) { return w.stated_pid != 0 ? w.stated_pid : w.origin_pid; };
+  return differ(pid_of(a), pid_of(b));
+}
+
+bool may_join(const EventRecord& record, const EventRecord& line, const Fault& fault) {
+  return !(fault.joins_only_other_logs && line.stream == record.stream) && !are_other_processes(record, line);
+}
+
+bool belongs_to(const EventRecord& record, const EventRecord& line, const Fault& fault) {
+  const double at = line.keys.at(fault.key).first;
+  const auto [first_at, last_at] = record.keys.at(fault.key);
+  return may_join(record, line, fault) && at >= first_at - fault.window_seconds &&
+         at <= last_at + fault.window_seconds &&
+         std::abs(line.last_read_seconds - record.last_read_seconds) < kLongestPauseWithinAFaultSeconds;
+}
+
+bool completes(const EventRecord& record, const EventRecord& line, const Fault& fault) {
+  const std::string& device = record.event.device;
+  return may_join(record, line, fault) && !record.sides.contains(fault.side) &&
+         (device.empty() || line.event.device.empty() || device == line.event.device) &&
+         std::abs(line.last_read_seconds - record.last_read_seconds) <= fault.second_key_seconds;
+}
+
+}  // namespace
+
+std::vector<EventRecord*> EventLog::latest_with(const std::string& key) {
+  std::vector<EventRecord*> found;
+  const auto ids = ids_by_key_.find(key);
+  if (ids == ids_by_key_.end()) return found;
+  for (auto id = ids->second.rbegin(); id != ids->second.rend() && found.size() < kMostCandidatesTried; ++id)
+    found.push_back(&records_.at(*id));
+  return found;
+}
+
+EventRecord* EventLog::find_same(const EventRecord& line, const Fault& fault) {
+  for (EventRecord* record : latest_with(fault.key)) {
+    if (belongs_to(*record, line, fault)) return record;
+  }
+  // The oldest, so that the nth failure of one side goes with the nth of another.
+  EventRecord* oldest = nullptr;
+  for (EventRecord* record : latest_with(fault.second_key)) {
+    if (completes(*record, line, fault)) oldest = record;
+  }
+  return oldest;
+}
+
+void EventLog::add_keys(EventRecord& record, const EventRecord& line) {
+  for (const auto& [key, seen] : line.keys) {
+    if (record.keys.size() >= kMostKeys && !record.keys.contains(key)) continue;
+    auto& [first_at, last_at] = record.keys.try_emplace(key, seen).first->second;
+    first_at = std::min(first_at, seen.first);
+    last_at = std::max(last_at, seen.second);
+    ids_by_key_[key].insert(record.event.id);
+  }
+}
+
+EventRecord* EventLog::find_latest(const std::string& device, EventKind kind, bool polled) {
+  const auto ids = ids_by_device_.find({device, kind, polled});
+  return ids == ids_by_device_.end() ? nullptr : find(*ids->second.rbegin());
+}
+
+EventRecord& EventLog::shown_for(EventRecord& record) {
+  EventRecord* shown = find(record.fold.into);
+  return shown == nullptr ? record : *shown;
+}
+
+void EventLog::restore(EventRecord record) {
+  Event& event = record.event;
+  event.latest_id = std::max(event.latest_id, event.id);
+  last_taken_id_ = last_id_ = std::max(last_id_, event.latest_id);
+  const auto [place, is_new] = records_.emplace(int64_t{event.id}, std::move(record));
+  if (!is_new) return;
+  for (const auto& key : place->second.keys) ids_by_key_[key.first].insert(place->first);
+  index(place->second);
+}
+
+EventRecord& EventLog::add(EventRecord record) {
+  const int64_t id = record.event.latest_id = record.event.id = ++last_id_;
+  for (const auto& key : record.keys) ids_by_key_[key.first].insert(id);
+  EventRecord& added = records_[id] = std::move(record);
+  refold(added);
+  return added;
+}
+
+void EventLog::amend(EventRecord& record, const std::function<void()>& change) {
+  unindex(record);
+  change();
+  refold(record);
+}
+
+bool EventLog::repeats(const EventRecord& record, const EventRecord& shown) const {
+  const Event& event = shown.event;
+  const double at = record.event.timestamp_seconds;
+  const double last = std::max(event.last_seconds(), event.end_timestamp_seconds.value_or(0));
+  const bool is_soon = event.ongoing || std::abs(at - last) < repeat_seconds_;
+  return is_soon && !shown.is_repeat() && likeness_of(record) == likeness_of(shown);
+}
+
+EventRecord* EventLog::find_repeated(const EventRecord& record) {
+  const auto id = id_by_likeness_.find(likeness_hash(record));
+  EventRecord* shown = id == id_by_likeness_.end() ? nullptr : find(id->second);
+  return shown != nullptr && shown != &record && repeats(record, *shown) ? shown : nullptr;
+}
+
+// For a record that is not in the indexes, and puts it there.
+void EventLog::refold(EventRecord& record) {
+  if (record.is_repeat()) {
+    const EventRecord* shown = find(record.fold.into);
+    if (shown == nullptr || likeness_of(record) != likeness_of(*shown)) {
+      leave_fold(record);
+      record.event.latest_id = ++last_id_;
+    }
+  }
+  EventRecord* shown = record.is_repeat() || record.event.count > 1 ? nullptr : find_repeated(record);
+  if (shown != nullptr) {
+    unindex(*shown);
+    fold(record, *shown, ++last_id_);
+    index(*shown);
+    mark_changed(shown->event.id);
+  }
+  index(record);
+  mark_changed(record.event.id);
+}
+
+void EventLog::leave_fold(EventRecord& record) {
+  if (EventRecord& shown = shown_for(record); &shown != &record) {
+    unindex(shown);
+    unfold(record, shown);
+    index(shown);
+    mark_changed(shown.event.id);
+  }
+  record.fold = {};
+}
+
+void EventLog::end(EventRecord& record, std::optional<double> seconds) {
+  record.spell.clear();
+  for (EventRecord* ended : {&record, &shown_for(record)}) {
+    if (!ended->spell.empty()) continue;
+    ended->event.ongoing = false;
+    ended->event.end_timestamp_seconds = seconds;
+    mark_changed(ended->event.id);
+  }
+}
+
+void EventLog::withdraw(EventRecord& record) {
+  unindex(record);
+  leave_fold(record);
+  index(record);
+  remove(record.event.id);
+}
+
+void EventLog::index(const EventRecord& record) {
+  const Event& event = record.event;
+  if (!event.owner && !event.device.empty())
+    ids_by_device_[{event.device, event.kind, event.is_polled()}].insert(event.id);
+  if (record.is_repeat()) {
+    (event.owner ? repeats_of_users_ : repeats_of_host_).insert(event.id);
+    return;
+  }
+  shown_.emplace(event.latest_id, event.id);
+  Share& share = shares_[event.owner];
+  share.sorts[{event.vendor, event.kind, event.device}].emplace(event.latest_id, event.id);
+  ++share.events;
+  int64_t& alike = id_by_likeness_[likeness_hash(record)];
+  alike = std::max(alike, event.id);
+}
+
+void EventLog::unindex(const EventRecord& record) {
+  const Event& event = record.event;
+  if (!event.owner) erase_entry(ids_by_device_, {event.device, event.kind, event.is_polled()}, event.id);
+  if (record.is_repeat()) {
+    (event.owner ? repeats_of_users_ : repeats_of_host_).erase(event.id);
+    return;
+  }
+  const std::pair place(event.latest_id, event.id);
+  shown_.erase(place);
+  Share& share = shares_.at(event.owner);
+  erase_entry(share.sorts, {event.vendor, event.kind, event.device}, place);
+  if (--share.events == 0) shares_.erase(event.owner);
+  const auto alike = id_by_likeness_.find(likeness_hash(record));
+  if (alike != id_by_likeness_.end() && alike->second == event.id) id_by_likeness_.erase(alike);
+}
+
+const EventLog::Order& EventLog::Share::commonest() const {
+  return std::ranges::max_element(sorts, {}, [](const auto& sort) { return sort.second.size(); })->second;
+}
+
+// Among users only the one with most events is asked, so that none can push out another's with many sorts.
+int64_t EventLog::choose_victim() const {
+  const auto largest = std::ranges::max_element(
+      shares_, {}, [](const auto& share) { return std::pair(share.first.has_value(), share.second.events); });
+  const Order* sort = &largest->second.commonest();
+  if (const auto host = shares_.find(std::nullopt);
+      host != shares_.end() && host->second.events > kKeptForTheHost) {
+    if (const Order& own = host->second.commonest(); own.size() > sort->size()) sort = &own;
+  }
+  return sort->begin()->second;
+}
+
+std::optional<EventRecord> EventLog::take_surplus() {
+  if (repeats_of_users_.size() > kMostRepeatsOfUsers) return remove(*repeats_of_users_.begin());
+  if (repeats_of_host_.size() > kMostRepeatsOfHost) {
+    const auto over =
+        std::ranges::find_if(repeats_of_host_, [&](int64_t id) { return records_.at(id).spell.empty(); });
+    // The newest stays, for its further lines.
+    if (over != repeats_of_host_.end() && *over != *repeats_of_host_.rbegin()) return remove(*over);
+  }
+  if (shown_.size() > kLimit) return remove(choose_victim());
+  return std::nullopt;
+}
+
+EventRecord EventLog::remove(int64_t id) {
+  EventRecord record = std::move(records_.extract(id).mapped());
+  unindex(record);
+  for (const auto& key : record.keys) erase_entry(ids_by_key_, key.first, id);
+  // Ids that were never stored need no deletion, and must not pile up where nothing is stored.
+  if (id > last_taken_id_ || changed_.size() > 4 * kLimit) {
+    changed_.erase(id);
+  } else {
+    changed_.insert(id);
+  }
+  return record;
+}
+
+void EventLog::visit_newest_first(const std::function<bool(const Event&)>& visit) const {
+  for (auto place = shown_.rbegin(); place != shown_.rend(); ++place) {
+    if (!visit(records_.at(place->second).event)) return;
+  }
+}
+
+void EventLog::mark_all_changed() {
+  for (const auto& entry : records_) changed_.insert(entry.first);
+}
+
+std::set<int64_t> EventLog::take_changed() {
+  last_taken_id_ = last_id_;
+  return std::exchange(changed_, {});
+}
+
+EventRecord* EventLog::find(int64_t id) {
+  const auto record = records_.find(id);
+  return record == records_.end() ? nullptr : &record->second;
+}
+
+}  // namespace npud

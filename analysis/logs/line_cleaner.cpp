@@ -1,0 +1,150 @@
+#include "analysis/logs/line_cleaner.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "core/base/text.h"
+
+namespace npud {
+namespace {
+
+// In the shape, '0' is a digit and '?' is anything.
+bool has_shape(std::string_view text, std::string_view shape) {
+  if (text.size() < shape.size()) return false;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    if (shape[i] == '0' ? !is_digit(text[i]) : shape[i] != '?' && shape[i] != text[i]) return false;
+  }
+  return true;
+}
+
+std::string_view take_word(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  const std::string_view word = text.substr(0, text.find(' '));
+  text.remove_prefix(std::min(word.size() + 1, text.size()));
+  return word;
+}
+
+// "Mar  1 10:00:00 host app[12]: text", also with an ISO time.
+std::string_view without_journal_prefix(std::string_view line) {
+  std::string_view rest = line;
+  if (has_shape(line, "??? ?0 00:00:00")) {
+    rest.remove_prefix(7);
+  } else if (!has_shape(line, "0000-00-00T00:00:00")) {
+    return line;
+  }
+  take_word(rest);
+  take_word(rest);
+  return take_word(rest).ends_with("]:") ? rest : line;
+}
+
+// "03-01 10:00:00.123  12  34 E TAG   : text" and "03-01 10:00:00.123 12-34/app E/TAG( 12): text".
+std::optional<std::string> retag_logcat(std::string_view line) {
+  if (!has_shape(line, "00-00 00:00:00.0") && !has_shape(line, "0000-00-00 00:00:00.0")) return std::nullopt;
+  take_word(line);
+  take_word(line);
+  for (int ids = 0; ids < 2 && !trim(line).empty() && is_digit(trim(line)[0]); ++ids) take_word(line);
+  line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+  const size_t colon = line.find(": ");
+  if (colon == std::string_view::npos || colon < 3 || colon > 40 || !contains("VDIWEF", line.substr(0, 1)) ||
+      (line[1] != ' ' && line[1] != '/')) {
+    return std::nullopt;
+  }
+  const std::string_view tag = trim(line.substr(2, std::min(colon, line.find('(')) - 2));
+  return std::string(1, line[0]).append(" ").append(tag).append(line.substr(colon));
+}
+
+// The text of a record just as Docker writes it, if it is ASCII and only its line end is escaped. Most
+// are, and the JSON parser takes many times as long as all the rest of a line.
+std::optional<std::string_view> plain_docker_text(std::string_view line) {
+  const auto take_string = [&line](std::string_view opening) -> std::optional<std::string_view> {
+    if (!line.starts_with(opening)) return std::nullopt;
+    line.remove_prefix(opening.size());
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    const std::string_view text(line.begin(), std::ranges::find_if_not(line, is_plain));
+    line.remove_prefix(text.size());
+    return text;
+  };
+  const auto text = take_string(R"({"log":")");
+  const bool is_whole = take_string(R"(\n","stream":")") && take_string(R"(","time":")") && line == R"("})";
+  return is_whole ? text : std::nullopt;
+}
+
+void strip_escapes(std::string_view text, std::string& plain) {
+  plain.clear();
+  for (size_t escape = text.find('\x1b'); escape != std::string_view::npos; escape = text.find('\x1b')) {
+    plain += text.substr(0, escape);
+    size_t end = escape + 1;
+    if (end < text.size() && text[end] == '[') {
+      end = std::min(text.find_first_not_of("0123456789;:?", end + 1), text.size() - 1) + 1;
+    }
+    text.remove_prefix(end);
+  }
+  plain += text;
+}
+
+// Web pages pad pasted text with these.
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+std::string with_plain_blanks(std::string_view line) {
+  std::string plain;
+  for (size_t at = line.find(kNoBreakSpace); at != std::string_view::npos; at = line.find(kNoBreakSpace)) {
+    plain.append(line.substr(0, at)).push_back(' ');
+    line.remove_prefix(at + kNoBreakSpace.size());
+  }
+  return plain.append(line);
+}
+
+}  // namespace
+
+std::optional<std::string_view> LineCleaner::clean(std::string_view raw) {
+  if (raw.starts_with('\xef') && raw.starts_with("\xef\xbb\xbf")) raw.remove_prefix(3);
+  if (raw.ends_with('\r')) raw.remove_suffix(1);
+  std::string_view line = raw;
+  if (!raw.starts_with('[')) {
+    const auto unwrapped = unwrap(raw);
+    if (!unwrapped) return std::nullopt;
+    line = *unwrapped;
+  }
+  if (line.find('\x1b') != std::string_view::npos) {
+    strip_escapes(line, plain_);
+    line = plain_;
+  }
+  if (contains(line, kNoBreakSpace)) line = plain_ = with_plain_blanks(line);
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+std::optional<std::string_view> LineCleaner::unwrap(std::string_view line) {
+  if (line.starts_with(R"({"log":")") || line.starts_with(R"({"log": ")")) {
+    if (const auto text = plain_docker_text(line)) return join_piece(*text, true);
+    // The filter keeps the parser from building whatever else a forged line nests.
+    const auto record = nlohmann::json::parse(line, [](int depth, auto, auto&) { return depth <= 1; }, false);
+    if (!record.is_object() || !record.contains("log") || !record["log"].is_string()) return line;
+    std::string_view text = record["log"].get_ref<const std::string&>();
+    const bool is_last = text.ends_with('\n');
+    text.remove_suffix(is_last ? 1 : 0);
+    return join_piece(text, is_last);
+  }
+  if (has_shape(line, "0000-00-00T")) {
+    std::string_view rest = line;
+    take_word(rest);
+    const std::string_view stream = take_word(rest);
+    if (stream == "stdout" || stream == "stderr") {
+      const bool is_last = !take_word(rest).starts_with('P');
+      return join_piece(rest, is_last);
+    }
+  }
+  if (auto retagged = retag_logcat(line)) return retagged_ = std::move(*retagged);
+  return without_journal_prefix(line);
+}
+
+std::optional<std::string_view> LineCleaner::join_piece(std::string_view piece, bool is_last) {
+  if (is_last && unfinished.empty()) return joined_ = piece.substr(0, kLineLimitBytes);
+  unfinished += piece.substr(0, kLineLimitBytes - std::min(unfinished.size(), kLineLimitBytes));
+  if (!is_last) return std::nullopt;
+  joined_ = std::exchange(unfinished, {});
+  return joined_;
+}
+
+}  // namespace npud

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "analysis/logs/line_cleaner.h"
+#include "core/model/log_rules.h"
+
+namespace npud {
+
+class ProfileFeed;
+
+// Whose log it is.
+struct LogOrigin {
+  std::string source;             // The `source` label.
+  std::optional<uint32_t> owner;  // Empty for the kernel log.
+  std::string format;             // A vendor's name, or empty to tell from the content.
+  int pid = 0;
+  std::string command;
+  bool in_container = false;
+  std::set<std::string> ignored_by;      // Vendors for which it is a second copy.
+  std::set<std::string> not_counted_by;  // Vendors whose log files it repeats.
+};
+
+// One log being read: a file, a unit's journal, or the kernel's.
+struct LogStream {
+  std::string id;
+  std::string path;
+  LogOrigin origin;
+
+  // What must be stored with the position.
+  int64_t lines = 0;
+  std::map<std::string, LogMemory> memory;  // By vendor.
+  LineCleaner cleaner;
+
+  size_t likely_vendor = 0;
+  std::shared_ptr<ProfileFeed> profile_feed;
+};
+
+}  // namespace npud

@@ -1,0 +1,68 @@
+#include "analysis/profiles/failure_signs.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/phrases.h"
+#include "core/base/text.h"
+
+namespace npud {
+namespace {
+
+constexpr size_t kLongestEvidence = 160;
+constexpr std::string_view kTraceback = "Traceback (most recent call last):";
+constexpr Phrases kCrashMarks{"(core dumped)", "terminate called ", "Fatal signal ", "Fatal Python error: "};
+constexpr auto kSignalNames =
+    std::to_array<std::string_view>({"Segmentation fault", "Bus error", "Illegal instruction",
+                                     "Floating point exception", "Aborted", "Killed", "Terminated"});
+
+// As a shell says it: alone, or as "run.sh: line 3: 812 Killed   ./detect". A model's answer can hold the
+// words too.
+bool names_a_signal(std::string_view line, std::string_view name) {
+  const size_t at = line.find(name);
+  if (at == std::string_view::npos) return false;
+  const std::string_view before = trim(line.substr(0, at));
+  const std::string_view rest = line.substr(at + name.size());
+  const bool follows_pid = !before.empty() && is_digit(before.back());
+  if (!trim(rest).empty()) return (follows_pid || before.empty()) && rest.starts_with("  ");
+  // It lands behind whatever half line the program left.
+  return before.empty() || follows_pid || name == kSignalNames[0];
+}
+
+bool tells_of_a_crash(std::string_view line) {
+  return kCrashMarks.any_in(line) || std::ranges::any_of(kSignalNames, [line](std::string_view name) {
+           return names_a_signal(line, name);
+         });
+}
+
+class FirstFault : public LogSink {
+ public:
+  void count_line(std::string_view /*component*/, LogLevel /*level*/) override {}
+  void report(Fault fault) override {
+    if (!message && !fault.only_amends) message = std::move(fault.message);
+  }
+  void recovered(const std::string& /*device*/, EventKind /*kind*/) override {}
+  bool knows_device(const std::string& /*device*/) const override { return false; }
+
+  std::optional<std::string> message;
+};
+
+}  // namespace
+
+void FailureSigns::read_line(std::string_view line, ProfileSink& sink) {
+  // Python goes on after an exception in a destructor.
+  const bool is_ignored = std::exchange(after_ignored_exception_, contains(line, "Exception ignored "));
+  if (!has_crash_ && (tells_of_a_crash(line) || (!is_ignored && line.ends_with(kTraceback)))) {
+    has_crash_ = true;
+    sink.doubt("the program crashed: " + printable(trim(line), kLongestEvidence));
+  }
+  if (has_fault_ || read_vendors_line_ == nullptr) return;
+  FirstFault fault;
+  read_vendors_line_({.text = line, .number = ++lines_}, memory_, fault);
+  if (!fault.message) return;
+  has_fault_ = true;
+  sink.doubt(kLoggedAFault +
+             printable(fault.message->empty() ? trim(line) : *fault.message, kLongestEvidence));
+}
+
+}  // namespace npud

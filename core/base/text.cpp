@@ -1,0 +1,211 @@
+#include "core/base/text.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace npud {
+namespace {
+
+constexpr std::string_view kBlanks{" \t\r\n\v\f\0", 7};
+
+std::string_view leading_digits(std::string_view text) {
+  return text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
+}
+
+struct CodePoint {
+  char32_t value = 0;
+  size_t bytes = 0;  // 0 for a sequence that is not UTF-8.
+};
+
+CodePoint decode_utf8(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  if (lead < 0xc2 || lead > 0xf4) return {};
+  const size_t bytes = 2 + size_t{lead >= 0xe0} + size_t{lead >= 0xf0};
+  if (text.size() < bytes) return {};
+  char32_t value = lead & (0x7fU >> bytes);
+  for (size_t i = 1; i < bytes; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xc0U) != 0x80) return {};
+    value = value << 6U | (next & 0x3fU);
+  }
+  const bool overlong = (bytes == 3 && value < 0x800) || (bytes == 4 && value < 0x10000);
+  if (overlong || (value >= 0xd800 && value <= 0xdfff) || value > 0x10ffff) return {};
+  return {value, bytes};
+}
+
+bool is_control(char32_t c) {
+  const bool reorders_text = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  return c < 0x20 || (c >= 0x7f && c <= 0x9f) || reorders_text;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const size_t first = text.find_first_not_of(kBlanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  if (lines.back().empty()) lines.pop_back();
+  for (std::string_view& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  return lines;
+}
+
+std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  for (size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const size_t end = text.find_first_of(separators, start);
+    words.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
+std::optional<std::pair<std::string_view, std::string_view>> split_pair(std::string_view text,
+                                                                        char separator) {
+  const size_t at = text.find(separator);
+  if (at == std::string_view::npos) return std::nullopt;
+  return std::pair(trim(text.substr(0, at)), trim(text.substr(at + 1)));
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string result;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) result += separator;
+    result += part;
+  }
+  return result;
+}
+
+std::optional<std::string_view> after(std::string_view text, std::string_view marker) {
+  const size_t at = text.find(marker);
+  if (at == std::string_view::npos) return std::nullopt;
+  return text.substr(at + marker.size());
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  text = trim(text);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::optional<int64_t> parse_integer(std::string_view text, int base) {
+  text = trim(text);
+  if (base == 16 && (text.starts_with("0x") || text.starts_with("0X"))) text.remove_prefix(2);
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::optional<int64_t> leading_integer(std::string_view text) {
+  return parse_integer(leading_digits(trim(text)));
+}
+
+std::optional<int> numbered(std::string_view name, std::string_view prefix) {
+  if (!name.starts_with(prefix)) return std::nullopt;
+  name.remove_prefix(prefix.size());
+  if (name.empty() || name.size() > 9 || leading_digits(name) != name) return std::nullopt;
+  return static_cast<int>(*parse_integer(name));
+}
+
+bool natural_less(std::string_view left, std::string_view right) {
+  while (!left.empty() && !right.empty()) {
+    size_t step = 1;
+    if (is_digit(left[0]) && is_digit(right[0])) {
+      const std::string_view a = leading_digits(left);
+      const std::string_view b = leading_digits(right);
+      if (a != b) return std::pair(a.size(), a) < std::pair(b.size(), b);
+      step = a.size();
+    } else if (left[0] != right[0]) {
+      return left[0] < right[0];
+    }
+    left.remove_prefix(step);
+    right.remove_prefix(step);
+  }
+  return left.size() < right.size();
+}
+
+bool matches_glob(const std::string& pattern, const std::string& name) {
+  return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+}
+
+std::string_view base_name(std::string_view path) {
+  while (path.ends_with('/')) path.remove_suffix(1);
+  return path.substr(path.rfind('/') + 1);
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte =
+        text[i] == '%' && i + 2 < text.size() ? parse_integer(text.substr(i + 1, 2), 16) : std::nullopt;
+    result += byte ? static_cast<char>(*byte) : text[i];
+    if (byte) i += 2;
+  }
+  return result;
+}
+
+std::string percent_encode(std::string_view bytes) {
+  constexpr std::string_view kHex = "0123456789abcdef";
+  std::string text;
+  text.reserve(bytes.size());
+  for (const unsigned char byte : bytes) {
+    if (byte >= 0x80 || byte == '%') {
+      text += {'%', kHex[byte >> 4U], kHex[byte & 0xfU]};
+    } else {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text;
+}
+
+std::string printable(std::string_view text, size_t limit) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (text.size() <= limit && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string result;
+  result.reserve(std::min(text.size(), limit));
+  while (!text.empty()) {
+    const CodePoint next = decode_utf8(text);
+    std::string_view piece = text.substr(0, next.bytes);
+    if (next.value == '\t' || next.value == '\n' || next.value == '\r') {
+      piece = " ";
+    } else if (next.bytes == 0 || is_control(next.value)) {
+      piece = "\xef\xbf\xbd";
+    }
+    if (result.size() + piece.size() > limit) return result + "...";
+    result += piece;
+    text.remove_prefix(std::max<size_t>(next.bytes, 1));
+  }
+  return result;
+}
+
+}  // namespace npud

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "core/base/deadline.h"
+
+namespace npud {
+
+// One thread that runs one job, on a schedule or on request, under a deadline. A run never starts
+// before the last has ended, so a job that hangs holds this thread and nothing more.
+class Worker {
+ public:
+  // It must own all that it uses: a job that hangs outlives its Worker.
+  using Job = std::function<void(Deadline&)>;
+
+  Worker(const std::string& name, Job job);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  // Without an interval the job runs only on request.
+  void schedule(std::optional<Duration> interval, Duration timeout);
+  // Runs the job as soon as possible. `done` is then called on the worker's thread, unless the
+  // worker has been told to stop; it must be quick and must not call this worker.
+  void request(std::function<void()> done = {});
+
+  // Whether a run that was requested has yet to end.
+  bool has_request() const;
+  // What the job is blocked on, if it is past its deadline.
+  std::optional<std::string> overrun() const;
+
+  // Interrupts the job. Stopping many workers before destroying any lets them wind down together.
+  void stop();
+
+ private:
+  struct State;
+
+  std::shared_ptr<State> state_;
+  std::thread thread_;
+};
+
+}  // namespace npud

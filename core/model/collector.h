@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/base/result.h"
+#include "core/model/devfreq_reading.h"
+#include "core/model/device.h"
+#include "core/model/options.h"
+#include "core/model/process.h"
+
+namespace npud {
+
+class Host;
+
+struct PollContext {
+  Host& host;
+  const Options& options;
+  // Drivers that a vendor's collector owns. Generic collectors make no device for them.
+  const std::set<std::string>& owned_drivers;
+  // The latest scan of /proc, and what the next is to look for.
+  const ProcessScan& scan;
+  const ProcessQuery& query;
+  bool requested_by_user = false;
+};
+
+// A vendor's hardware as the bus shows it. Reporting one means that the vendor was seen on this host.
+struct Census {
+  std::string vendor;
+  size_t on_bus = 0;                           // Bus devices, without those passed to guests.
+  std::map<std::string, std::string> missing;  // By bus id: why a card on the bus gives no device.
+  std::set<std::string> passed_to_guests;
+};
+
+// Everything that one poll found. An empty report means "no such hardware here".
+struct Report {
+  std::vector<DeviceReading> devices;
+  std::vector<DevfreqReading> devfreq;
+  std::optional<Census> census;
+  bool found_source = false;  // For a collector that finds something other than devices.
+
+  // Where the vendor's data cannot tell the device: its processes, and nodes that serve all its chips.
+  std::vector<ProcessUse> unattributed;
+  std::vector<std::string> shared_nodes;
+  std::optional<ProcessScan> scan;  // From the processes collector only.
+
+  // For one-off use, where no next poll would follow: poll again once `scan` covers the nodes, and
+  // again a second later, for a load that is the difference of two samples.
+  bool needs_holders = false;
+  bool needs_second_sample = false;
+
+  // Set when the poll could not tell which devices exist, or a main source failed. What it did
+  // read still counts, and devices that it leaves out become unknown rather than lost.
+  MaybeError failure;
+  // Values and items given up in this poll, by the `reason` of npud_dropped_total.
+  std::map<std::string, uint64_t> dropped;
+};
+
+// One instance lives as long as the program and is always called from the same thread, so it may
+// keep state between polls. Options can change from one poll to the next.
+class Collector {
+ public:
+  virtual ~Collector() = default;
+  virtual Report poll(const PollContext& context) = 0;
+};
+
+}  // namespace npud

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/model/artifact.h"
+#include "core/model/collector.h"
+#include "core/model/debug_rules.h"
+#include "core/model/doctor_rules.h"
+#include "core/model/log_rules.h"
+#include "core/model/profile.h"
+
+namespace npud {
+
+// All that the rest of npud knows about a collector.
+struct CollectorSpec {
+  std::string name;  // Its key in the configuration, and its `collector` label.
+  Duration interval = std::chrono::seconds(5);
+  Duration timeout = std::chrono::seconds(2);
+  std::vector<OptionSpec> options;
+  std::vector<std::string> drivers;    // Kernel drivers that it owns.
+  std::vector<std::string> looks_in;   // Shown to a user for whom nothing was found.
+  std::vector<std::string> variables;  // Globs: what is kept of the environment of an NPU's holders.
+  bool scans_processes = false;        // It is polled whenever the ProcessQuery changes.
+  bool reads_kernel_log = false;       // The engine supplies this collector, so it has no `make`.
+  std::function<std::unique_ptr<Collector>()> make;
+  LogRules logs;  // Their events have this collector's name as their vendor.
+  ArtifactRules artifacts;
+  ProfileRules profiles;
+  DebugRules debug;
+  DoctorRules doctor;
+};
+
+// Earlier entries win where two collectors give the same figure for one chip.
+using Registry = std::vector<CollectorSpec>;
+
+}  // namespace npud

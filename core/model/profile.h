@@ -1,0 +1,129 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/model/device.h"
+
+namespace npud {
+
+enum class Target { kNpu, kShader, kGpu, kCpu };
+inline constexpr auto kTargetNames = std::to_array<std::string_view>({"npu", "shader", "gpu", "cpu"});
+
+inline std::string_view name_of(Target target) {
+  return kTargetNames.at(static_cast<size_t>(target));
+}
+
+// One operator of one run. Empty where the vendor does not give it.
+struct Layer {
+  int64_t id = 0;
+  std::string name;
+  std::string op;
+  bool op_is_unnamed = false;  // The runtime has no name for it, which says nothing of its speed.
+  Target target = Target::kNpu;
+  bool fallback = false;  // On the CPU for want of support: not an input or an output.
+  std::string data_type;
+  std::string input_shapes;
+  std::string output_shapes;
+  Figure seconds;
+  Figure npu_cycles;
+  Figure ddr_cycles;
+  Figure total_cycles;
+  Figure idle_cycles;
+  Figure mac_utilization_ratio;    // The mean over the cores that worked on it.
+  std::vector<double> core_split;  // Each core's share of the work, as ratios.
+  Figure memory_traffic_bytes;
+};
+
+// Who timed a run. Each takes in more than the one before, so their times cannot be compared.
+enum class Timer { kLayers, kRuntime, kProgram, kBenchmark };
+inline constexpr auto kTimerNames =
+    std::to_array<std::string_view>({"layers", "runtime", "program", "benchmark"});
+
+// One inference.
+struct Run {
+  static constexpr size_t kMostLayers = 100'000;
+
+  std::vector<Layer> layers;
+  Figure seconds;                      // As the vendor states it. Default: the sum over its layers.
+  bool complete = true;                // An excerpt's layers are shown, but it is no run.
+  bool may_include_compiling = false;  // It is then the warm-up, if it proves much slower than the rest.
+  size_t dropped_layers = 0;           // Beyond kMostLayers.
+  bool timed_by_program = false;       // `seconds` is not the runtime's own figure.
+  bool may_be_partial = false;         // No line shows that these are all its layers.
+};
+
+// Runs that a benchmark has timed and summed up by itself.
+struct RunSummary {
+  uint64_t count = 0;  // 0 if unknown.
+  double mean_seconds = 0;
+  Figure min_seconds;
+  Figure max_seconds;
+  Figure deviation_seconds;
+  Figure warm_up_seconds;
+};
+
+// Operators that were left to the CPU when the model was loaded.
+struct LoadFallback {
+  std::string op;  // Empty where only their number is known.
+  uint64_t count = 1;
+  std::string evidence;
+};
+
+struct ThreadSearch {
+  std::optional<int> current;
+  std::optional<int> max;
+  std::map<int, double> seconds_by_threads;
+  std::string variable;  // The one that sets the count.
+};
+
+inline constexpr const char* kCutOffInARun = "the log is cut off in a run";
+
+// Each call replaces what the last one of its name said, except for run() and doubt().
+class ProfileSink {
+ public:
+  virtual ~ProfileSink() = default;
+
+  virtual void run(Run run) = 0;
+  // Of the runs given since the latest model load or summary, if there were any.
+  virtual void summary(const RunSummary& summary) = 0;
+  // All those of the latest model load so far; empty for a load that has none.
+  virtual void load_fallbacks(const std::vector<LoadFallback>& fallbacks) = 0;
+  virtual void thread_search(const ThreadSearch& search) = 0;
+  // A figure of the whole, named with its base unit: "prefill_seconds", "generate_tokens_per_second",
+  // "prefill_tokens". An unknown value withdraws it.
+  virtual void figure(const std::string& name, Figure value) = 0;
+  // Such as "runtime_version" or "platform". Facts alone make no profile.
+  virtual void fact(const std::string& name, const std::string& text) = 0;
+  // A figure of the run just given, such as "memory_traffic_bytes". It lasts until its model runs again.
+  virtual void run_figure(const std::string& name, double value) = 0;
+  // The figures so far are another load's, and each model's next run may include compiling.
+  virtual void model_load() = 0;
+  // Why the log is not that of finished runs: "the log is cut off in a run". No gate then passes.
+  virtual void doubt(const std::string& reason) = 0;
+};
+
+// Reads one log. It sees every line that no other vendor has claimed, cleaned as for LogLine, so it
+// must pass over foreign lines cheaply.
+class ProfileReader {
+ public:
+  virtual ~ProfileReader() = default;
+
+  virtual void read_line(std::string_view line, ProfileSink& sink) = 0;
+  // A file's last line, if it has no line end. A number at its end may have lost digits.
+  virtual void read_unended_line(std::string_view line, ProfileSink& sink) { read_line(line, sink); }
+  // The log has been quiet for a second, but may go on: give what has surely ended.
+  virtual void pause(ProfileSink& /*sink*/) {}
+  // The log is at its end: give what is left.
+  virtual void finish(ProfileSink& sink) = 0;
+  virtual size_t layers_held() const = 0;
+};
+
+struct ProfileRules {
+  std::function<std::unique_ptr<ProfileReader>()> make_reader;
+  std::string how_to_make_one;  // One sentence, for a user whose file holds no profile.
+  // What to do, by finding: "cpu_fallback", "memory_bound", "low_mac_use", "single_core".
+  std::map<std::string, std::string> advice;
+};
+
+}  // namespace npud

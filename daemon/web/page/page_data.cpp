@@ -1,0 +1,207 @@
+#include "daemon/web/page/page_data.h"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/base/text.h"
+#include "core/base/version.h"
+#include "daemon/web/page/health_reason.h"
+
+namespace npud {
+namespace {
+
+using nlohmann::json;
+
+constexpr auto kPublicIdentity = std::to_array<Field<Identity, std::string>>({
+    {"vendor", &Identity::vendor},
+    {"model", &Identity::model},
+    {"driver", &Identity::driver},
+    {"driver_version", &Identity::driver_version},
+    {"firmware_version", &Identity::firmware_version},
+    {"bus_id", &Identity::bus_id},
+});
+
+constexpr auto kPublicFigures = std::to_array<Field<Measurements, Figure>>({
+    {"utilization_ratio", &Measurements::utilization_ratio},
+    {"memory_used_bytes", &Measurements::memory_used_bytes},
+    {"memory_total_bytes", &Measurements::memory_total_bytes},
+    {"power_watts", &Measurements::power_watts},
+    {"power_limit_watts", &Measurements::power_limit_watts},
+    {"frequency_hertz", &Measurements::frequency_hertz},
+    {"frequency_max_hertz", &Measurements::frequency_max_hertz},
+    {"frequency_limit_hertz", &Measurements::frequency_limit_hertz},
+    {"resets", &Measurements::resets},
+    {"pcie_link_speed_transfers_per_second", &Measurements::pcie_link_speed_transfers_per_second},
+    {"pcie_link_max_speed_transfers_per_second", &Measurements::pcie_link_max_speed_transfers_per_second},
+    {"pcie_link_width", &Measurements::pcie_link_width},
+    {"pcie_link_max_width", &Measurements::pcie_link_max_width},
+});
+
+constexpr auto kPublicLabelledFigures = std::to_array<Field<Measurements, Figures>>({
+    {"core_utilization_ratio", &Measurements::core_utilization_ratio},
+    {"temperature_celsius", &Measurements::temperature_celsius},
+    {"throttled", &Measurements::throttled},
+    {"ecc_errors", &Measurements::ecc_errors},
+    {"pcie_errors", &Measurements::pcie_errors},
+});
+
+constexpr auto kPublicHistory =
+    std::to_array<const char*>({"age_seconds", "utilization_ratio", "memory_used_bytes",
+                                "temperature_celsius", "power_watts", "frequency_hertz"});
+
+// Cut where /metrics cuts a label.
+std::string as_label(std::string_view text) {
+  return printable(text, 200);
+}
+
+void put_known(json& object, std::string_view key, const Figure& value) {
+  if (value && std::isfinite(*value)) object[std::string(key)] = *value;
+}
+
+void put_known(json& object, std::string_view key, const std::string& text) {
+  if (!text.empty()) object[std::string(key)] = as_label(text);
+}
+
+json public_device(const DeviceReading& device, const Snapshot& snapshot) {
+  json result{
+      {"name", as_label(device.name)}, {"present", device.present}, {"health", name_of(device.health.state)}};
+  if (device.values_are_outdated) result["outdated"] = true;
+  put_known(result, "health_reason", public_health_reason(device, snapshot));
+  for (const auto& field : kPublicIdentity) put_known(result, field.key, device.identity.*field.member);
+  for (const auto& field : kPublicFigures) put_known(result, field.key, device.values.*field.member);
+  for (const auto& field : kPublicLabelledFigures) {
+    for (const auto& [label, value] : device.values.*field.member) {
+      if (std::isfinite(value)) result[std::string(field.key)][as_label(label)] = value;
+    }
+  }
+  if (device.values.utilization_ratio) result["quality"] = name_of(device.quality);
+  const auto processes = snapshot.process_counts.find(device.name);
+  if (processes != snapshot.process_counts.end()) result["processes"] = std::lround(processes->second);
+  return result;
+}
+
+json public_history(const json& series, double seconds) {
+  const json& ages = series.at("age_seconds");
+  const auto too_old =
+      std::count_if(ages.begin(), ages.end(), [&](const json& age) { return age.get<double>() > seconds; });
+  json result;
+  for (const char* key : kPublicHistory) {
+    const json& values = series.at(key);
+    result[key] = json::array_t(values.begin() + too_old, values.end());
+  }
+  return result;
+}
+
+json public_devices(const Snapshot& snapshot, const RecentSamples& samples, double history_seconds) {
+  const json history = history_seconds > 0 ? samples.to_json(Clock::now()) : json::object();
+  json result = json::array();
+  for (const DeviceReading& device : snapshot.devices) {
+    result.push_back(public_device(device, snapshot));
+    const auto series = history.find(printable(device.name));
+    if (series != history.end()) result.back()["history"] = public_history(*series, history_seconds);
+  }
+  return result;
+}
+
+std::string_view public_state(const CollectorStatus& collector) {
+  if (collector.paused) return "paused";
+  if (collector.stuck) return "stuck";
+  if (collector.error) return "failing";
+  return collector.polled ? "ok" : "starting";
+}
+
+json public_collector(const CollectorStatus& collector) {
+  json result{{"name", collector.name}, {"state", public_state(collector)}, {"errors", json::object()}};
+  if (collector.error)
+    result["error_reason"] = kErrorKindNames.at(static_cast<size_t>(collector.error->kind));
+  for (size_t i = 0; i < kErrorKindNames.size(); ++i) {
+    if (collector.errors.at(i) > 0)
+      result["errors"][std::string(kErrorKindNames.at(i))] = collector.errors.at(i);
+  }
+  put_known(result, "duration_seconds", collector.duration_seconds);
+  put_known(result, "last_success_timestamp_seconds", collector.last_success_timestamp_seconds);
+  return result;
+}
+
+json public_collectors(const Snapshot& snapshot) {
+  json result = json::array();
+  for (const auto* group : {&snapshot.collectors, &snapshot.tasks}) {
+    for (const CollectorStatus& collector : *group) {
+      if (collector.active) result.push_back(public_collector(collector));
+    }
+  }
+  return result;
+}
+
+json public_vendors(const Snapshot& snapshot) {
+  json result = json::array();
+  for (const VendorCount& count : snapshot.vendors) {
+    result.push_back({{"name", as_label(count.vendor)},
+                      {"devices_expected", count.expected},
+                      {"devices_present", count.present}});
+  }
+  return result;
+}
+
+json public_events(const Snapshot& snapshot) {
+  json result = json::array();
+  for (const auto& [labels, count] : snapshot.logs.events) {
+    if (count == 0) continue;
+    result.push_back({{"vendor", as_label(labels[0])}, {"kind", as_label(labels[1])}, {"count", count}});
+    put_known(result.back(), "device", labels[2]);
+  }
+  return result;
+}
+
+json public_recent_events(const Snapshot& snapshot) {
+  json result = json::array();
+  for (const EventOutline& event : snapshot.recent_events) {
+    json& entry = result.emplace_back(json{{"vendor", as_label(event.vendor)},
+                                           {"kind", name_of(event.kind)},
+                                           {"count", event.count},
+                                           {"ongoing", event.ongoing},
+                                           {"timestamp_seconds", event.timestamp_seconds},
+                                           {"last_timestamp_seconds", event.last_timestamp_seconds}});
+    put_known(entry, "end_timestamp_seconds", event.end_timestamp_seconds);
+    put_known(entry, "device", event.device);
+    put_known(entry, "code", event.code);
+    put_known(entry, "code_name", event.code_name);
+  }
+  return result;
+}
+
+json public_processes(const Snapshot& snapshot) {
+  json result = json::array();
+  if (!snapshot.process_labels) return result;
+  for (const DeviceUser& process : snapshot.processes) {
+    json& entry = result.emplace_back(json{{"pid", process.pid}});
+    put_known(entry, "device", process.device);
+    put_known(entry, "command", process.command);
+    put_known(entry, "user", process.user);
+    put_known(entry, "unit", process.workload.unit);
+    put_known(entry, "container_id", process.workload.container_id);
+    put_known(entry, "pod_uid", process.workload.pod_uid);
+    put_known(entry, "slurm_job", process.workload.slurm_job);
+    put_known(entry, "memory_bytes", process.memory_bytes);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string page_data(const Snapshot& snapshot, const RecentSamples& samples, double history_seconds,
+                      bool ready) {
+  const json document{{"version", version()},
+                      {"ready", ready},
+                      {"timestamp_seconds", unix_seconds_now()},
+                      {"devices", public_devices(snapshot, samples, history_seconds)},
+                      {"vendors", public_vendors(snapshot)},
+                      {"collectors", public_collectors(snapshot)},
+                      {"processes", public_processes(snapshot)},
+                      {"events", public_events(snapshot)},
+                      {"recent_events", public_recent_events(snapshot)}};
+  return document.dump(-1, ' ', false, json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace npud

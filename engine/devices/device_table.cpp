@@ -1,0 +1,188 @@
+#include "engine/devices/device_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/text.h"
+
+namespace npud {
+namespace {
+
+Health standing_fault(const Health& earlier, const DeviceReading& reading) {
+  if (reading.health.is_fault()) return reading.health;
+  return reading.health.state == HealthState::kOk || reading.rules_out_faults ? Health{} : earlier;
+}
+
+}  // namespace
+
+size_t DeviceTable::update(const Poll& poll, std::vector<DeviceReading> readings) {
+  size_t refused = 0;
+  std::vector<bool> seen(chips_.size() + readings.size());
+  for (DeviceReading& reading : readings) {
+    Chip* chip = find_or_add(reading);
+    if (chip == nullptr) {
+      ++refused;
+      continue;
+    }
+    seen[chip - chips_.data()] = true;
+    if (chip->name_is_fallback && !reading.name_is_fallback) {
+      chip->name = chip->name == reading.name ? reading.name : free_name(reading);
+      chip->name_is_fallback = false;
+    }
+    if (reading.name_is_fallback && !chip->name_is_fallback) {
+      chip->identity.fill_from(reading.identity);
+    } else {
+      // A field that fails to read once must not turn npu_info into a new series.
+      reading.identity.fill_from(chip->identity);
+      chip->identity = reading.identity;
+    }
+    integrate_busy_time(*chip, poll, reading);
+    std::optional<Sighting>& sighting = chip->sightings[poll.source];
+    Health fault = standing_fault(sighting ? sighting->fault : Health{}, reading);
+    sighting = Sighting{std::move(reading), poll.time + poll.lifetime, std::nullopt, std::move(fault)};
+  }
+
+  for (size_t i = 0; i < chips_.size(); ++i) {
+    const auto sighting = chips_[i].sightings.find(poll.source);
+    if (seen[i] || sighting == chips_[i].sightings.end() || !sighting->second) continue;
+    if (poll.trouble) {
+      sighting->second->doubt = poll.trouble;
+    } else {
+      sighting->second.reset();
+    }
+  }
+  return refused;
+}
+
+void DeviceTable::forget(size_t source) {
+  for (Chip& chip : chips_) chip.sightings.erase(source);
+}
+
+void DeviceTable::restore(const std::vector<KnownDevice>& devices) {
+  for (const KnownDevice& device : devices) {
+    if (chips_.size() >= kLimit || std::ranges::count(chips_, device.name, &Chip::name) > 0) continue;
+    Chip chip{device.name, device.name_is_fallback, device.chip, device.identity};
+    for (const auto& [source, witness] : device.witnesses) {
+      std::optional<Sighting>& sighting = chip.sightings[source];
+      if (!witness.present) continue;
+      sighting = Sighting{
+          {.aliases = witness.aliases}, TimePoint::min(), "npud has only just started", witness.fault};
+    }
+    chips_.push_back(std::move(chip));
+  }
+}
+
+std::vector<KnownDevice> DeviceTable::known() const {
+  std::vector<KnownDevice> devices;
+  for (const Chip& chip : chips_) {
+    if (chip.sightings.empty()) continue;
+    KnownDevice device{chip.name, chip.name_is_fallback, chip.number, chip.identity};
+    for (const auto& [source, sighting] : chip.sightings) {
+      device.witnesses[source] = sighting
+                                     ? KnownDevice::Witness{true, sighting->fault, sighting->reading.aliases}
+                                     : KnownDevice::Witness{false};
+    }
+    devices.push_back(std::move(device));
+  }
+  return devices;
+}
+
+std::vector<DeviceReading> DeviceTable::view(TimePoint now) const {
+  std::vector<const Chip*> visible;
+  for (const Chip& chip : chips_) {
+    if (!chip.sightings.empty()) visible.push_back(&chip);
+  }
+  std::ranges::sort(visible, natural_less, &Chip::name);
+  std::vector<DeviceReading> devices;
+  devices.reserve(visible.size());
+  for (const Chip* chip : visible) devices.push_back(merge(*chip, now));
+  return devices;
+}
+
+std::set<std::string> DeviceTable::names_seen_by(size_t source) const {
+  std::set<std::string> names;
+  for (const Chip& chip : chips_) {
+    if (chip.sightings.contains(source)) names.insert(chip.name);
+  }
+  return names;
+}
+
+DeviceTable::Chip* DeviceTable::find_or_add(const DeviceReading& reading) {
+  const std::string& bus_id = reading.identity.bus_id;
+  auto chip = std::ranges::find_if(chips_, [&](const Chip& known) {
+    return !bus_id.empty() && known.identity.bus_id == bus_id && known.number == reading.chip;
+  });
+  if (chip == chips_.end()) {
+    chip = std::ranges::find_if(chips_, [&](const Chip& known) {
+      return (bus_id.empty() || known.identity.bus_id.empty()) && known.name == reading.name;
+    });
+  }
+  if (chip != chips_.end()) return &*chip;
+  if (chips_.size() >= kLimit) return nullptr;
+  chips_.push_back({free_name(reading), reading.name_is_fallback, reading.chip});
+  return &chips_.back();
+}
+
+// A driver can hand a lost chip's number to another chip, which then needs a name of its own.
+std::string DeviceTable::free_name(const DeviceReading& reading) const {
+  const auto taken = [&](const std::string& name) {
+    return std::ranges::find(chips_, name, &Chip::name) != chips_.end();
+  };
+  if (!taken(reading.name)) return reading.name;
+  std::string name = reading.name + "@" + reading.identity.bus_id;
+  while (taken(name)) name += "'";
+  return name;
+}
+
+void DeviceTable::integrate_busy_time(Chip& chip, const Poll& poll, DeviceReading& reading) {
+  Measurements& values = reading.values;
+  if (reading.quality != Quality::kMeasured) values.busy_seconds.reset();
+  if (reading.quality != Quality::kMeasured || values.busy_seconds || !values.utilization_ratio) return;
+  // One sample says nothing about a long silence before it.
+  if (chip.last_sample && poll.time - *chip.last_sample <= poll.lifetime) {
+    chip.integrated_busy_seconds += *values.utilization_ratio * to_seconds(poll.time - *chip.last_sample);
+  }
+  chip.last_sample = poll.time;
+  values.busy_seconds = chip.integrated_busy_seconds;
+}
+
+DeviceReading DeviceTable::merge(const Chip& chip, TimePoint now) {
+  DeviceReading device{.name = chip.name, .identity = chip.identity, .chip = chip.number, .present = false};
+  device.health = {HealthState::kFailed, "the device has disappeared"};
+  bool first = true;
+  for (const auto& [source, sighting] : chip.sightings) {
+    if (!sighting) continue;
+    const DeviceReading& reading = sighting->reading;
+    const bool fresh = now <= sighting->expiry;
+    if (!std::exchange(first, false)) {  // Further sources only fill in figures.
+      if (fresh) device.values.fill_from(reading.values);
+      continue;
+    }
+
+    device.present = reading.present;
+    device.quality = reading.quality;
+    device.aliases = reading.aliases;
+    device.core_count = reading.core_count;
+    device.nodes = reading.nodes;  // Who holds a device matters most when it has stopped answering.
+    device.bystanders = reading.bystanders;
+    device.health = reading.health;
+    if (fresh) {
+      device.values = reading.values;
+      device.gaps = reading.gaps;
+      device.notes = reading.notes;
+      if (!sighting->doubt) device.processes = reading.processes;  // Else a pid may have been reused.
+    }
+    if (reading.present && (sighting->doubt || !fresh)) {
+      device.values_are_outdated = true;
+      device.health = {HealthState::kUnknown, sighting->doubt.value_or("its last reading has expired")};
+    }
+    if (device.health.state == HealthState::kUnknown && sighting->fault.is_fault()) {
+      device.health = {sighting->fault.state,
+                       sighting->fault.reason + std::string(kNoReadingSince) + device.health.reason};
+      device.health_is_remembered = true;
+    }
+  }
+  return device;
+}
+
+}  // namespace npud

@@ -1,0 +1,357 @@
+#include "engine/devices/reading_store.h"
+
+#include <spdlog/spdlog.h>
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace npud {
+namespace {
+
+// Two series each: half of the 10,000 that logs and processes may have.
+constexpr size_t kMostListedProcesses = 2500;
+
+Error overrun_error(const std::string& subject, Duration timeout) {
+  return {ErrorKind::kTimeout, fmt::format("no answer within {}{}{}", format_duration(timeout),
+                                           subject.empty() ? "" : " from ", subject)};
+}
+
+// Whether one of `users` that has no device may be on any of the report's devices.
+bool has_unplaced_use(const Report& report, const std::vector<DeviceUser>& users, const ProcessScan& scan) {
+  std::set<int> unplaced;
+  for (const DeviceUser& user : users) {
+    if (user.device.empty()) unplaced.insert(user.pid);
+  }
+  const auto is_shared = [&](const OpenNode& open) {
+    return std::ranges::count(report.shared_nodes, open.node) > 0;
+  };
+  return std::ranges::any_of(report.unattributed,
+                             [&](const ProcessUse& use) { return unplaced.contains(use.pid); }) ||
+         std::ranges::any_of(scan.processes, [&](const ProcessInfo& process) {
+           return unplaced.contains(process.pid) && std::ranges::any_of(process.nodes, is_shared);
+         });
+}
+
+}  // namespace
+
+ReadingStore::ReadingStore(const Registry& registry) {
+  for (const CollectorSpec& spec : registry) {
+    accounts_.push_back({.status = {.name = spec.name, .looks_in = spec.looks_in},
+                         .scans_processes = spec.scans_processes,
+                         .reads_kernel_log = spec.reads_kernel_log});
+    query_.commands.insert(spec.artifacts.compilers.begin(), spec.artifacts.compilers.end());
+    query_.variables.insert(query_.variables.end(), spec.variables.begin(), spec.variables.end());
+  }
+}
+
+void ReadingStore::configure(size_t collector, const CollectorConfig& config) {
+  const std::lock_guard lock(mutex_);
+  Account& account = accounts_[collector];
+  account.config = config;
+  account.status.enabled = config.enabled != Enabled::kOff;
+  account.status.active =
+      account.status.enabled && (account.found_hardware || config.enabled == Enabled::kOn);
+  if (!account.status.enabled) {
+    devices_.forget(collector);
+    account.latest = {};
+    account.census.reset();
+    if (account.scans_processes) scan_ = std::make_shared<ProcessScan>();
+  }
+}
+
+CollectorConfig ReadingStore::config(size_t collector) const {
+  const std::lock_guard lock(mutex_);
+  return accounts_[collector].config;
+}
+
+void ReadingStore::set_paused(size_t collector, bool paused) {
+  const std::lock_guard lock(mutex_);
+  CollectorStatus& status = accounts_[collector].status;
+  if (std::exchange(status.paused, paused) != paused) {
+    spdlog::info("collector {} {}", status.name, paused ? "paused" : "resumed");
+  }
+}
+
+CollectorStatus ReadingStore::status(size_t collector) const {
+  const std::lock_guard lock(mutex_);
+  return accounts_[collector].status;
+}
+
+void ReadingStore::mark_requested(size_t collector) {
+  const std::lock_guard lock(mutex_);
+  accounts_[collector].requested = true;
+}
+
+bool ReadingStore::take_requested(size_t collector) {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(accounts_[collector].requested, false);
+}
+
+void ReadingStore::record(size_t collector, Report report, Duration took,
+                          const std::optional<std::string>& overrun) {
+  const std::lock_guard lock(mutex_);
+  Account& account = accounts_[collector];
+  if (closed_ || !account.status.enabled) return;
+
+  const bool found = !report.devices.empty() || !report.devfreq.empty() || report.census ||
+                     report.found_source ||
+                     (report.scan && !(report.scan->nodes.empty() && report.scan->processes.empty()));
+  account.found_hardware |= found;
+  const bool absent = !found && !report.failure && !overrun;
+  MaybeError error = report.failure;
+  if (overrun) {
+    error = overrun_error(*overrun, account.config.timeout);
+
+  } else if (absent && account.config.enabled == Enabled::kOn && !account.status.looks_in.empty()) {
+    error = Error{ErrorKind::kNotFound,
+                  "switched on, but found nothing in " + join(account.status.looks_in, ", ")};
+  }
+  set_outcome(account, error);
+  account.overrun_counted = false;
+  account.status.duration_seconds = to_seconds(took);
+
+  DeviceTable::Poll poll{collector, Clock::now(), 3 * account.config.interval + account.config.timeout};
+  if (error && !absent) poll.trouble = error->message;
+  std::set<std::pair<std::string, int>> sampled;
+  for (const DeviceReading& device : report.devices) sampled.emplace(device.identity.bus_id, device.chip);
+  if (const size_t refused = devices_.update(poll, std::exchange(report.devices, {})))
+    dropped_["devices"] += refused;
+  for (const auto& [reason, count] : report.dropped) dropped_[reason] += count;
+  keep_report(account, std::move(report), poll);
+  if (std::exchange(jobs_changed_, false) && jobs_listener_) jobs_listener_();
+  if (!account.status.active || account.reads_kernel_log) return;
+
+  auto devices = devices_.view(poll.time);
+  survey_ = begin_survey();
+  log_device_changes(devices, *survey_);
+  expected_.observe(devices);
+  for (const DeviceReading& device : devices) {
+    if (sampled.contains({device.identity.bus_id, device.chip})) samples_.add(device, poll.time);
+  }
+  update_query(devices, poll.time);
+  if (account.scans_processes) {
+    const size_t listed = list_device_users(devices, loose_use(poll.time), *scan_).size();
+    if (listed > kMostListedProcesses) dropped_["processes"] += listed - kMostListedProcesses;
+  }
+  std::erase_if(devices, [&](const DeviceReading& device) { return has_gone_to_a_guest(device); });
+  survey_->devices = std::move(devices);
+}
+
+DeviceSurvey ReadingStore::begin_survey() const {
+  DeviceSurvey survey{.known = devices_.known()};
+  for (const KnownDevice& device : survey.known) {
+    const CollectorStatus& first = accounts_[device.witnesses.begin()->first].status;
+    if (first.paused || !first.polled) survey.unwatched.push_back(device.name);
+  }
+  return survey;
+}
+
+bool ReadingStore::has_gone_to_a_guest(const DeviceReading& device) const {
+  return !device.present && std::ranges::any_of(accounts_, [&](const Account& account) {
+    return account.census && account.census->passed_to_guests.contains(device.identity.bus_id);
+  });
+}
+
+void ReadingStore::keep_report(Account& account, Report report, const DeviceTable::Poll& poll) {
+  account.status.needs_holders = report.needs_holders;
+  account.status.needs_second_sample = report.needs_second_sample;
+  if (report.census) {
+    account.census = report.census;
+  } else if (account.census && !poll.trouble) {
+    account.census = Census{account.census->vendor};  // The vendor has still been seen here.
+  }
+  // A poll that failed outright leaves the last one's findings to expire.
+  if (poll.trouble && report.devfreq.empty() && report.shared_nodes.empty() && report.unattributed.empty() &&
+      (!report.scan || report.scan->processes.empty())) {
+    account.latest.unattributed.clear();  // But not its pids, which may be reused.
+    return;
+  }
+  if (report.scan) {
+    jobs_changed_ = !std::ranges::equal(scan_->processes, report.scan->processes, {}, &ProcessInfo::pid,
+                                        &ProcessInfo::pid);
+    scan_ = std::make_shared<ProcessScan>(*std::exchange(report.scan, {}));
+  }
+  account.latest = std::move(report);
+  account.expiry = poll.time + poll.lifetime;
+}
+
+LooseUse ReadingStore::loose_use(TimePoint now) const {
+  LooseUse loose;
+  for (const Account& account : accounts_) {
+    const Report& report = account.latest;
+    loose.nodes.insert(loose.nodes.end(), report.shared_nodes.begin(), report.shared_nodes.end());
+    if (now > account.expiry) continue;
+    loose.processes.insert(loose.processes.end(), report.unattributed.begin(), report.unattributed.end());
+  }
+  return loose;
+}
+
+void ReadingStore::update_query(const std::vector<DeviceReading>& devices, TimePoint now) {
+  const LooseUse loose = loose_use(now);
+  ProcessQuery query{{loose.nodes.begin(), loose.nodes.end()}, {}, query_.variables, query_.commands};
+  for (const ProcessUse& use : loose.processes) query.pids.insert(use.pid);
+  for (const DeviceReading& device : devices) {
+    query.nodes.insert(device.nodes.begin(), device.nodes.end());
+    for (const ProcessUse& use : device.processes) query.pids.insert(use.pid);
+  }
+  if (query == query_) return;
+  query_ = std::move(query);
+  if (query_listener_) query_listener_();
+}
+
+ProcessQuery ReadingStore::process_query() const {
+  const std::lock_guard lock(mutex_);
+  return query_;
+}
+
+std::shared_ptr<const ProcessScan> ReadingStore::process_scan() const {
+  const std::lock_guard lock(mutex_);
+  const auto scanner = std::ranges::find(accounts_, true, &Account::scans_processes);
+  return scanner != accounts_.end() && Clock::now() <= scanner->expiry ? scan_
+                                                                       : std::make_shared<ProcessScan>();
+}
+
+void ReadingStore::on_query_change(std::function<void()> listener) {
+  const std::lock_guard lock(mutex_);
+  query_listener_ = std::move(listener);
+}
+
+void ReadingStore::on_jobs_change(std::function<void()> listener) {
+  const std::lock_guard lock(mutex_);
+  jobs_listener_ = std::move(listener);
+}
+
+bool ReadingStore::has_first_readings() const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::all_of(accounts_, [](const Account& account) {
+    return account.status.polled || !account.status.enabled || account.status.paused ||
+           account.reads_kernel_log;
+  });
+}
+
+bool ReadingStore::has_devices() const {
+  const std::lock_guard lock(mutex_);
+  return !logged_states_.empty();
+}
+
+std::optional<DeviceSurvey> ReadingStore::take_survey() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(survey_, {});
+}
+
+void ReadingStore::restore_devices(std::vector<KnownDevice> devices) {
+  const std::lock_guard lock(mutex_);
+  for (KnownDevice& device : devices) {
+    std::erase_if(device.witnesses, [&](const auto& seen) { return !accounts_[seen.first].status.enabled; });
+    for (const auto& seen : device.witnesses) accounts_[seen.first].found_hardware = true;
+  }
+  std::erase_if(devices, [](const KnownDevice& device) { return device.witnesses.empty(); });
+  devices_.restore(devices);
+}
+
+ExpectedDevices::Counts ReadingStore::merge_most_seen(const ExpectedDevices::Counts& earlier) {
+  const std::lock_guard lock(mutex_);
+  expected_.restore(earlier);
+  return expected_.most_seen();
+}
+
+void ReadingStore::record_overrun(size_t collector,
+                                  const std::function<std::optional<std::string>()>& overrun) {
+  const std::lock_guard lock(mutex_);
+  Account& account = accounts_[collector];
+  const auto subject = overrun();  // Under the lock, so that the poll cannot be recorded in between.
+  if (!subject || !account.status.enabled) return;
+  set_outcome(account, overrun_error(*subject, account.config.timeout));
+  account.overrun_counted = true;
+}
+
+void ReadingStore::count_dropped(const std::string& reason, uint64_t count) {
+  const std::lock_guard lock(mutex_);
+  dropped_[reason] += count;
+}
+
+void ReadingStore::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+}
+
+RecentSamples ReadingStore::recent_samples() const {
+  const std::lock_guard lock(mutex_);
+  return samples_;
+}
+
+Snapshot ReadingStore::snapshot() const {
+  const std::lock_guard lock(mutex_);
+  const TimePoint now = Clock::now();
+  Snapshot snapshot{.devices = devices_.view(now), .dropped = dropped_};
+  std::vector<Census> censuses;
+  ExpectedDevices::Counts configured;
+  for (const Account& account : accounts_) {
+    snapshot.collectors.push_back(account.status);
+    const auto& devfreq = account.latest.devfreq;
+    if (now <= account.expiry)
+      snapshot.devfreq.insert(snapshot.devfreq.end(), devfreq.begin(), devfreq.end());
+    if (account.census) censuses.push_back(*account.census);
+    if (const auto count = account.config.options.count("expected_devices")) {
+      configured[account.status.name] = static_cast<size_t>(*count);
+    }
+  }
+  snapshot.vendors = expected_.count(snapshot.devices, censuses, configured);
+  add_processes(snapshot, now);
+  return snapshot;
+}
+
+void ReadingStore::add_processes(Snapshot& snapshot, TimePoint now) const {
+  const auto scanner = std::ranges::find(accounts_, true, &Account::scans_processes);
+  if (scanner == accounts_.end() || !scanner->status.enabled) return;
+  const ProcessScan expired;
+  const ProcessScan& scan = now <= scanner->expiry ? *scan_ : expired;
+  snapshot.process_labels = scanner->config.options.flag("labels");
+  snapshot.unreadable_processes = scan.unreadable;
+  snapshot.processes = list_device_users(snapshot.devices, loose_use(now), scan);
+  std::set<std::string> maybe_used;
+  for (size_t i = 0; i < accounts_.size(); ++i) {
+    if (has_unplaced_use(accounts_[i].latest, snapshot.processes, scan))
+      maybe_used.merge(devices_.names_seen_by(i));
+  }
+  const bool saw_all = scan.unreadable == 0 && !scanner->status.error;
+  for (const DeviceReading& device : snapshot.devices) {
+    const bool searched = !device.nodes.empty() && scan.nodes.contains(device.nodes.front());
+    if (searched && saw_all && !maybe_used.contains(device.name)) snapshot.process_counts[device.name] = 0;
+  }
+  for (const DeviceUser& user : snapshot.processes) {
+    if (!user.device.empty()) ++snapshot.process_counts[user.device];
+  }
+  if (snapshot.processes.size() > kMostListedProcesses) snapshot.processes.resize(kMostListedProcesses);
+}
+
+void ReadingStore::set_outcome(Account& account, const MaybeError& error) {
+  account.status.record(error, std::nullopt, account.overrun_counted);
+  account.status.active = account.found_hardware || error || account.config.enabled == Enabled::kOn;
+}
+
+void ReadingStore::log_device_changes(const std::vector<DeviceReading>& devices, const DeviceSurvey& survey) {
+  for (const DeviceReading& device : devices) {
+    if (!logged_states_.contains(device.name) && std::ranges::count(survey.unwatched, device.name) > 0)
+      continue;
+    const std::string state(device.present ? name_of(device.health.state) : "missing");
+    std::string& logged = logged_states_[device.name];
+    if (logged == state) continue;
+    const std::string name = printable(device.name);
+    if (logged.empty() && device.present) {
+      const Identity& id = device.identity;
+      spdlog::info("found {}: {}", name, printable(trim(id.vendor + " " + id.model + " " + id.bus_id)));
+      for (const Gap& gap : device.gaps)
+        spdlog::info("{} has no {}: {}", name, gap.figure, printable(gap.reason));
+    }
+    if (device.health.state != HealthState::kOk) {
+      spdlog::warn("{} is {}: {}", name, state, printable(device.health.reason));
+    } else if (!logged.empty()) {
+      spdlog::info("{} is ok again", name);
+    }
+    logged = state;
+  }
+}
+
+}  // namespace npud

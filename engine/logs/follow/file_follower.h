@@ -1,0 +1,80 @@
+#pragma once
+
+#include <span>
+
+#include "engine/logs/follow/log_file.h"
+#include "engine/logs/follow/read_cutoff.h"
+
+namespace npud {
+
+// Keeps the files that the places hold open, and reads what is added to them. inotify says when;
+// rescan() finds the same changes without it.
+class FileFollower {
+ public:
+  static constexpr size_t kLimit = 4096;
+
+  // Files older than `skip_before_ns` (Unix time) are read from their end; with 0, all is read.
+  FileFollower(const Registry& registry, History& history, int64_t skip_before_ns, size_t limit = kLimit);
+
+  int notification_descriptor() const { return inotify_.get(); }
+  // Returns whether a folder has changed, which calls for a rescan.
+  bool take_notifications();
+
+  // A file that no place holds any more is followed for `linger`, as its writer may not know yet.
+  MaybeError rescan(const std::vector<LogPlace>& places, Duration linger, LogSearchOptions options = {});
+  // One portion of each file that has news, so that a flood in one starves no other. Says whether
+  // there is more.
+  bool read_round();
+  void read_unfinished_lines();
+
+  // The places of jobs that were running when npud last ran.
+  std::vector<LogPlace> earlier_job_places(const PathScope& root) const;
+  // Those of the last rescan's places that npud may not read, in whole or in part.
+  const std::set<const LogPlace*>& denied() const { return denied_; }
+  size_t followed() const { return open_.size(); }
+
+ private:
+  struct Open {
+    int watch = -1;
+    std::optional<TimePoint> leave_at;
+    std::string family;  // Its name without the marks of rotation.
+    bool has_live_name = false;
+    bool just_lost_live_name = false;  // In the last rescan, which may also have found its copy.
+  };
+
+  struct Relative {
+    FileId id;
+    bool may_have_new_copies = false;  // It has the live name, or has been emptied.
+  };
+  // The open files by folder and family, so that each is compared with a few others and not with all.
+  using LogFamilies = std::map<std::pair<std::string_view, std::string_view>, std::vector<Relative>>;
+
+  LogFile& known_file(FileId id, const std::string& path);
+  MaybeError follow(FileId id, const LogCandidate& candidate);
+  void stop_following(std::span<const FileId> ids);
+  void close_file(FileId id, const std::vector<FileId>& unread_copies);
+  void release_leavers();
+  void forget_oldest();
+  LogFile::Copy compare(FileId copy_id, FileId original_id);
+  LogFamilies gather_families(const std::set<FileId>& due);
+  std::set<FileId> possible_originals(FileId id, const LogFamilies& writer) const;
+  bool waits_for_its_original(FileId id, const std::set<FileId>& due, LogFamilies& writer);
+
+  const Registry& registry_;
+  History& history_;
+  ReadCutoff cutoff_;
+  bool is_first_search_ever_;  // A board without a clock starts in the past, with its old logs dated ahead.
+  size_t limit_;
+  FileDescriptor inotify_;
+  std::map<FileId, LogFile> files_;  // Also those that are not open.
+  std::map<FileId, Open> open_;
+  std::map<int, FileId> file_watches_;
+  std::set<int> folder_watches_;
+  std::set<FileId> with_news_;
+  std::set<const LogPlace*> denied_;
+  size_t left_out_ = 0;
+  bool has_leavers_ = false;
+  std::string buffer_;
+};
+
+}  // namespace npud

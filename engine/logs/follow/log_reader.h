@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/logs/follow/file_follower.h"
+#include "engine/logs/follow/journal_reader.h"
+
+namespace npud {
+
+// Discovery, files and the journal together, as one worker's job.
+class LogReader {
+ public:
+  // With a first start of 0, everything is read from its beginning, for one-off use.
+  LogReader(const Registry& registry, History& history, std::string rootfs, double first_start_seconds,
+            ReadTrigger trigger);
+
+  // Looks for files if the time has come, or anything says that they have changed.
+  void look(const std::shared_ptr<const Config>& config, const ProcessScan& processes);
+  // For about a tenth of a second at most. Says whether there is more.
+  bool read();
+  void read_unfinished_lines() { files_.read_unfinished_lines(); }
+
+  // For a while nothing has been followed or watched, and no job has come or gone.
+  bool is_dormant() const { return followed() == 0 && last_scan_ > watchful_until_; }
+  size_t followed() const { return files_.followed() + units_; }
+  const std::vector<UnreadOutput>& unread() const { return unread_; }
+  const MaybeError& error() const { return error_; }
+
+ private:
+  void rescan(const ProcessScan& processes, Duration linger);
+
+  const Registry& registry_;
+  std::string rootfs_;
+  double first_start_seconds_;
+  ReadTrigger trigger_;
+  FileFollower files_;
+  JournalReader journal_;
+  JobTracker jobs_;
+  std::vector<LogPlace> earlier_places_;
+  TimePoint earlier_until_;
+
+  std::shared_ptr<const Config> config_;
+  std::set<int> pids_;
+  bool rescan_wanted_ = false;
+  TimePoint last_scan_;
+  TimePoint watchful_until_;
+  Duration scan_cost_{};
+
+  size_t units_ = 0;
+  std::vector<UnreadOutput> unread_;
+  MaybeError error_;
+};
+
+}  // namespace npud

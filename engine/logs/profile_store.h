@@ -1,0 +1,74 @@
+#pragma once
+
+#include <atomic>
+
+#include "analysis/profiles/profile.h"
+#include "core/model/collector_spec.h"
+
+namespace npud {
+
+inline constexpr auto kRunBucketSeconds =
+    std::to_array({0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0});
+
+// The metrics of one vendor and source.
+struct ProfileSeries {
+  std::array<uint64_t, kRunBucketSeconds.size() + 1> runs_by_bucket{};  // Not cumulative.
+  double run_seconds = 0;
+  std::map<std::pair<std::string, Target>, double> operator_seconds;
+  Figure fallback_operators;
+  Figures host_threads;
+  TimePoint last_change;
+};
+
+struct KeptProfile {
+  const CollectorSpec* vendor = nullptr;
+  std::string source;
+  uint32_t owner = 0;
+  double timestamp_seconds = 0;
+  Profile profile;
+};
+
+class ProfileFeed;
+
+// The profiles in followed logs: each source's latest, and their metrics. Not thread-safe.
+class ProfileStore {
+ public:
+  static constexpr size_t kSeriesLimit = 2000;
+  static constexpr size_t kMostProfiles = 64;
+  static constexpr size_t kMostLayersKept = 2 * Run::kMostLayers;  // Likewise in unfinished runs.
+
+  using SeriesMap = std::map<std::pair<std::string, std::string>, ProfileSeries>;
+
+  ProfileStore(const Registry& registry, std::map<std::string, uint64_t>& dropped);
+
+  // Readies a log's feed for more lines, and makes it if need be.
+  void begin(std::shared_ptr<ProfileFeed>& feed, const std::string& source, uint32_t owner, TimePoint now);
+  // With a vendor, only its reader sees the line.
+  void read_line(ProfileFeed& feed, std::string_view line, std::string_view vendor);
+  void end(ProfileFeed& feed);
+  // Tells the readers of logs that have fallen quiet, or with `finish` of all.
+  void pause(TimePoint now, bool finish);
+
+  const SeriesMap& series(TimePoint now);
+  // Newest first.
+  std::vector<KeptProfile> profiles(const std::function<bool(const KeptProfile&)>& filter,
+                                    size_t limit) const;
+
+ private:
+  class Sink;
+
+  KeptProfile& keep(const CollectorSpec& vendor, const std::string& source, uint32_t owner);
+  ProfileSeries* series_for(const std::string& vendor, const std::string& source);
+  void count_run(ProfileSeries& series, const Run& run);
+  void trim_kept();
+
+  std::vector<const CollectorSpec*> vendors_;
+  std::map<std::string, uint64_t>& dropped_;
+  std::vector<KeptProfile> kept_;  // Newest last.
+  SeriesMap series_;
+  size_t series_count_ = 0;
+  std::vector<std::shared_ptr<ProfileFeed>> active_;
+  std::shared_ptr<std::atomic<size_t>> layers_in_readers_ = std::make_shared<std::atomic<size_t>>(0);
+};
+
+}  // namespace npud

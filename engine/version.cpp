@@ -1,9 +1,0 @@
-#include "engine/version.h"
-
-namespace npud {
-
-const char* version() {
-  return NPUD_VERSION;
-}
-
-}  // namespace npud
