@@ -203,7 +203,7 @@ TEST_F(StatusPage, EventsHaveTheirAgeAlsoAfterARestart) {
   rig.start();
   open(rig);
   rig.set_faults({"gaudi-needs-reset"});
-  EXPECT_TRUE(browser->shows(".device.failed .note", "needs reset"));
+  EXPECT_TRUE(browser->shows(".device.failed .note", "Needs reset"));
   EXPECT_TRUE(browser->shows("#events", "goes on"));
   ASSERT_EQ(rig.stop(SIGTERM), 0);
   ASSERT_TRUE(browser->reaches(kIsStale));
