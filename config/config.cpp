@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/setting.h"
+#include "core/base/setting.h"
 #include "core/base/text.h"
 
 namespace npud {

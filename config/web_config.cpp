@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "config/setting.h"
+#include "core/base/setting.h"
 #include "core/base/text.h"
 
 namespace npud {

@@ -6,7 +6,7 @@
 
 #include "collectors/registry.h"
 #include "config/config_json.h"
-#include "config/setting.h"
+#include "core/base/setting.h"
 #include "core/base/text.h"
 #include "daemon/long_replies.h"
 #include "engine/api/event_json.h"

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "config/setting.h"
+#include "core/base/setting.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
 #include "npudctl/commands/command.h"

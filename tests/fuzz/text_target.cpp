@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "collectors/registry.h"
-#include "config/setting.h"
+#include "core/base/setting.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "daemon/http/gzip.h"

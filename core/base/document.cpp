@@ -1,4 +1,4 @@
-#include "config/document.h"
+#include "core/base/document.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "config/document.h"
+#include "core/base/document.h"
 #include "core/base/time.h"
 
 namespace npud {

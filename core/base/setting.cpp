@@ -1,4 +1,4 @@
-#include "config/setting.h"
+#include "core/base/setting.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "analysis/logs/rule.h"
+#include "core/base/result.h"
+#include "core/model/collector_spec.h"
+
+namespace npud {
+
+// The rules that are built into the program for one vendor. They are parsed at the first call.
+const RuleSet& builtin_rules(const CollectorSpec& vendor);
+
+// Every vendor's rules, with the user's. Nothing is parsed or compiled before a line needs it. It never
+// changes, and any thread may use it.
+class RuleBook {
+ public:
+  struct Vendor {
+    std::string name;
+    const CollectorSpec* spec = nullptr;  // Null for the user's rules without a vendor, which come first.
+  };
+
+  explicit RuleBook(const Registry& registry);
+  // A user's rule goes before its vendor's own, or takes the place of the one with its id.
+  static Result<std::shared_ptr<const RuleBook>> with_users_rules(const Registry& registry, std::vector<Rule> rules);
+
+  const std::vector<Vendor>& vendors() const { return vendors_; }
+  const RuleSet& rules_of(size_t vendor) const;
+  // False for nearly every line without a header that no rule matches.
+  bool may_match_plain(std::string_view text, bool in_kernel) const;
+
+ private:
+  struct Lazy;
+
+  std::vector<Vendor> vendors_;
+  std::map<size_t, RuleSet> changed_;
+  std::shared_ptr<Lazy> lazy_;
+};
+
+}  // namespace npud
