@@ -9,6 +9,8 @@ inline Wording wording() {
       .line_heads = {"[%t][%n%_][%w%_][tid:%x]", "[%t][%n%_][%w%_][pid:%x][tid:",
                      "[%t][%n%_][%w%_][rank:%d][", "[%t][%n%_][%w%_][hls:%d][", "[%t][SYN_%w%_][%w%_]",
                      "[%t][PT_%w%_][%w%_]", "[%t] [COMPLEXGUID%w] [%w]"},
+      .loggers = {"[SYN_", "[PT_", "[HCL", "[HCCL", "[SCAL", "[GC", "[GRAPH_", "[PASS_MANAGER", "[TPC_",
+                  "[COMPLEXGUID", "[HABANA_"},
       .kernel_heads = {"habanalabs %n:", "habanalabs %n %w:", "habanalabs:", "habanalabs_%w:",
                        "accel accel%d:"},
       .phrases = {"FATAL ERROR :: MODULE:", "synStatus", "synapse error", "synNodeCreate", "synDeviceAcquire",

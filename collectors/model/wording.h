@@ -13,6 +13,7 @@ struct Wording {
 
   Forms line_heads;     // Of a logger that only the vendor uses, and that writes a line at once.
   Forms message_heads;  // Written apart from the message, so another writer's text can follow.
+  Forms loggers;        // If there are any, only a head that holds one of them vouches for its line.
   Forms kernel_heads;   // In the kernel log the whole line is the driver's; elsewhere they are phrases.
   Forms phrases;        // Of messages that a program can quote or add to. Only known words may follow.
   Forms closings;       // Nothing after one is the vendor's.

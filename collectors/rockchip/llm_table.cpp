@@ -66,6 +66,10 @@ void LlmTable::read_message(std::string_view message, ProfileSink& sink) {
     give_figure(sink, "init_seconds", words[1], 1e-3);
   } else if (const auto time = after(message, "Model init time (ms)")) {
     give_figure(sink, "init_seconds", trim(*time), 1e-3);
+  } else if (const auto path = after(message, "loading rkllm model from ")) {
+    const std::string earlier = std::exchange(model_file_, std::string(trim(*path)));
+    if (!earlier.empty() && earlier != model_file_)
+      sink.doubt("the answers of several language models are mixed; give each model a log of its own");
   } else if (contains(message, "Memory Usage (GB)")) {
     memory_unit_ = 1024 * kMebibyte;
   } else if (contains(message, "Memory Usage (MB)")) {

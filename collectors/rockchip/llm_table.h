@@ -26,6 +26,7 @@ class LlmTable {
   void read_message(std::string_view message, ProfileSink& sink);
 
   std::map<std::string, StageSum> sums_;
+  std::string model_file_;
   bool is_open_ = false;
   int bare_lines_left_ = 0;  // After a header that was pasted without its prefix.
   Figure memory_unit_;       // In bytes, between a memory heading and its value.

@@ -8,6 +8,7 @@ inline Wording wording() {
   return {
       .message_heads = {"%l RKNN: [%d:%d:%d.%d]",
                         "%l RKNN:", "%l RKNNAPI:", "%l rkllm:", "%l/RKNN:", "%l/RKNN%_(%_%d):"},
+      .loggers = {"RKNN"},  // Not RKLLM, whose head a model's answer can follow.
       .kernel_heads = {"RKNPU:", "RKNPU %n:", "rknpu:", "rk_iommu %n:", "rocket %n:",
                        "[drm] Initialized rknpu"},
       // Events keep the runtime's message without its head.

@@ -11,10 +11,15 @@ namespace {
 
 constexpr size_t kLongestEvidence = 160;
 constexpr std::string_view kTraceback = "Traceback (most recent call last):";
-constexpr Phrases kCrashMarks{"(core dumped)", "terminate called ", "Fatal signal ", "Fatal Python error: "};
-constexpr auto kSignalNames =
-    std::to_array<std::string_view>({"Segmentation fault", "Bus error", "Illegal instruction",
-                                     "Floating point exception", "Aborted", "Killed", "Terminated"});
+constexpr Phrases kCrashMarks{"(core dumped)",           "terminate called ", "Fatal signal ",
+                              "Fatal Python error: ",    "Assertion `",       "ERROR: AddressSanitizer",
+                              "zsh: segmentation fault", "zsh: killed",       "zsh: abort",
+                              "zsh: bus error",          "zsh: illegal ",     "zsh: terminated"};
+// How programs report a call that failed, also where the runtime has logged no fault that a rule knows.
+constexpr Phrases kFailedCallMarks{" fail! ret=", " init failed", "_init failed"};
+constexpr auto kSignalNames = std::to_array<std::string_view>(
+    {"Segmentation fault", "Bus error", "Illegal instruction", "Floating point exception", "Aborted",
+     "Killed", "Terminated", "Trace/breakpoint trap"});
 
 // As a shell says it: alone, or as "run.sh: line 3: 812 Killed   ./detect". A model's answer can hold the
 // words too.
@@ -59,6 +64,7 @@ void FailureSigns::read_line(std::string_view line, ProfileSink& sink) {
   if (has_fault_ || read_vendors_line_ == nullptr) return;
   FirstFault fault;
   read_vendors_line_({.text = line, .number = ++lines_}, memory_, fault);
+  if (!fault.message && kFailedCallMarks.any_in(line)) fault.message.emplace();
   if (!fault.message) return;
   has_fault_ = true;
   sink.doubt(kLoggedAFault +

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "collectors/model/text.h"
+#include "engine/logs/event_record.h"
 #include "engine/status_json.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/shared_recording.h"
@@ -98,11 +99,22 @@ void keep_known_parts(json& artifact, WordFilter& filter) {
   artifact["parts"] = std::move(parts);
 }
 
+// The recording has a chip's codes only while its tool answers, and the fault lasts.
+void learn_fault_codes(std::string_view reason, Vocabulary& vocabulary) {
+  constexpr size_t kCodeDigits = 8;
+  for (const std::string_view word : split_words(after(reason, "; error code ").value_or(""), " ,;:")) {
+    if (word.size() != kCodeDigits || match_form({"%x"}, word) != kCodeDigits) return;
+    vocabulary.learn(word);
+  }
+}
+
 void learn_what_is_kept(BundleContents& contents, Vocabulary& vocabulary) {
   for (auto& [name, document] : contents.documents) {
     for_each_string(document, "",
                     [&, all = name == "versions"](std::string_view key, const std::string& text) {
                       if (all || is_kept_whole(key)) vocabulary.learn(text);
+                      if (key == "health_reason" || key == "message" || key == kReadingDetail)
+                        learn_fault_codes(text, vocabulary);
                     });
   }
   for (const Excerpt& excerpt : contents.excerpts) {

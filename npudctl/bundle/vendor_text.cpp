@@ -24,6 +24,7 @@ struct Head {
   const Wording* vendor = nullptr;
   HeadKind kind = HeadKind::kPhrase;
   FormMatch at;
+  bool names_known_logger = true;
 };
 
 bool is_known_text(std::string_view text) {
@@ -41,6 +42,12 @@ std::optional<Head> find_head(std::string_view line) {
       const auto found = find_form(*forms, line, kind == HeadKind::kKernel || kind == HeadKind::kPhrase);
       if (found && (!first || found->start < first->at.start)) first = Head{&vendor, kind, *found};
     }
+  }
+  if (first && !first->vendor->loggers.empty() &&
+      (first->kind == HeadKind::kLine || first->kind == HeadKind::kMessage)) {
+    first->names_known_logger =
+        find_form(first->vendor->loggers, line.substr(first->at.start, first->at.end - first->at.start))
+            .has_value();
   }
   return first;
 }
@@ -133,6 +140,7 @@ size_t start_of_users_data(std::string_view text, size_t from, const Wording& ve
 }
 
 bool owns_its_line(const Head& head, std::string_view message, LineSource source) {
+  if (!head.names_known_logger) return false;
   switch (head.kind) {
     case HeadKind::kLine: return true;
     case HeadKind::kKernel: return source == LineSource::kKernel;

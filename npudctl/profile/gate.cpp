@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
 #include "collectors/model/text.h"
 #include "npudctl/profile/wording.h"
@@ -16,21 +15,11 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kMostReasons = 5;
-// Loads whose times are further apart than this are taken for different models'.
-constexpr double kUnlikeLoadsFactor = 1.5;
 
 std::vector<double> sorted_load_seconds(const json& model) {
   auto seconds = model.value("seconds_by_load", std::vector<double>{model.at("total_seconds").get<double>()});
   std::ranges::sort(seconds);
   return seconds;
-}
-
-bool are_unlike(const std::vector<double>& sorted) {
-  return sorted.back() > kUnlikeLoadsFactor * sorted.front();
-}
-
-double mean_of(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 class Gate {
@@ -117,16 +106,13 @@ class Gate {
                    const std::string& of_model) {
     if (now.empty() || before.empty() || before.front() <= 0 || (now.size() == 1 && before.size() == 1))
       return;
-    if (now.size() != before.size() && (are_unlike(now) || are_unlike(before))) {
-      refuse(fmt::format("the new run has {} and the baseline {}, whose times differ as several models' do",
-                         counted(now.size(), "model load"), before.size()));
-    } else if (are_unlike(before)) {
-      for (size_t i = 0; i < now.size(); ++i)
-        changes_.push_back(
-            {fmt::format("load that took {}{}", time_text(before[i]), of_model), (now[i] / before[i]) - 1});
-    } else {
-      changes_.push_back({"mean over the loads" + of_model, (mean_of(now) / mean_of(before)) - 1});
+    if (now.size() != before.size()) {
+      return refuse(fmt::format("the new run has {} and the baseline {}, which may be of different models",
+                                counted(now.size(), "model load"), before.size()));
     }
+    for (size_t i = 0; i < now.size(); ++i)
+      changes_.push_back(
+          {fmt::format("load that took {}{}", time_text(before[i]), of_model), (now[i] / before[i]) - 1});
   }
 
   std::vector<std::string> reasons_;

@@ -57,6 +57,17 @@ TEST(Bundle, FindsADiscoveredLogBelowTheRoot) {
               HasSubstr(" /root/ascend/log/debug/plog/plog-41_20250203040506007.log\n" + lines));
 }
 
+TEST(Bundle, KeepsTheCodeOfAFaultThatIsOver) {
+  DaemonRig rig("ascend-950");
+  rig.set_faults({"ascend-critical"});
+  rig.start();
+  const auto events = [&] { return rig.npudctl({"events", "--json"}).out; };
+  ASSERT_TRUE(eventually([&] { return contains(events(), "80AB1203"); }));
+  rig.set_faults({});
+  ASSERT_TRUE(eventually([&] { return contains(events(), "end_timestamp_seconds"); }));
+  EXPECT_THAT(MadeBundle(rig).member("events.json"), HasSubstr("80AB1203"));
+}
+
 TEST(Bundle, ReplacesNamesAlikeInEveryMember) {
   DaemonRig rig("mixed");
   watch_folder(rig);

@@ -56,6 +56,13 @@ TEST(VendorText, OfALoggerMayHaveUnknownWords) {
             "Frobnicator init failed.[FUNC:Init][FILE:a.cc][LINE:9] [...]");
 }
 
+TEST(VendorText, IsNotAllThatFollowsAnotherLoggersHeadOrALanguageModels) {
+  for (const std::string head : {"[2025-02-03 04:05:06.007][shop   ][info ][tid:2F] ",
+                                 "[INFO] AUTH(77,server):2025-02-03-04:05:06.007 ",
+                                 "I rkllm: input text: can you write a message to "})
+    EXPECT_THAT(kept_of(head + "Ottoline"), ::testing::Not(::testing::HasSubstr("Ottoline"))) << head;
+}
+
 TEST(VendorText, HasNothingOfAWriterThatCameBetweenHeadAndMessage) {
   for (const char* other : {"dear Ottoline", "the new one is Zq81LmNo55", "Server2024", "我的密码"})
     EXPECT_THAT(kept_of(std::string("E RKNN: [10:00:00.000] ") + other),
@@ -75,6 +82,12 @@ TEST(VendorText, OfADriverIsWholeOnlyInTheKernelLog) {
   EXPECT_EQ(kept_of(line), "habanalabs 0000:af:00.0: [...]");
   EXPECT_EQ(kept_of("etnaviv-gpu 1.npu: offending task: cam (cam 4711)", LineSource::kKernel),
             "etnaviv-gpu 1.npu: offending task: cam [...]");
+}
+
+TEST(WordFilter, KeepsWhatAPollSaysOfRisingErrors) {
+  for (const char* message :
+       {"uncorrectable memory errors rose from 0 to 3", "fatal PCIe errors rose from 1 to 2"})
+    EXPECT_EQ(WordFilter().apply(message), message);
 }
 
 TEST(WordFilter, KeepsKnownWordsAndGivesPathsStandIns) {

@@ -216,10 +216,14 @@ TEST_F(ProfileGate, ACrashOrAFaultDoesNotPassButTheirWordsInProseDo) {
   const std::string run = rknn_run("a", {100});
   for (const char* line :
        {"Segmentation fault", "Aborted (core dumped)", "run.sh: line 3:  812 Killed      ./detect", "Killed",
-        "Traceback (most recent call last):"})
+        "Traceback (most recent call last):", "zsh: segmentation fault  ./detect", "zsh: killed     ./detect",
+        "detect: main.cc:12: int main(): Assertion `x' failed.", "Trace/breakpoint trap",
+        "==12==ERROR: AddressSanitizer: SEGV"})
     expect_refusal(run + line + "\n", run, std::string("the program crashed: ") + line);
   expect_refusal("E RKNN: [10:00:00.000] failed to submit!, op id: 1\n" + run, run,
                  "a fault was logged: failed to submit");
+  for (const std::string line : {"rknn_run fail! ret=-1", "RKLLM init failed"})
+    expect_refusal(run + line + "\n", run, "a fault was logged: " + line);
   expect_refusal(benchmark_of(5) + "ERROR: Failed to run graph\n", benchmark_of(5), "Failed to run graph");
   expect_pass(
       run + "Killed by a Segmentation fault, it says\nAborted frames: 0\nE RKNN: failed open dump path: a\n" +
@@ -241,6 +245,23 @@ TEST_F(ProfileGate, AMissingOrZeroTimeDoesNotPass) {
 TEST_F(ProfileGate, ALanguageModelIsHeldToAllItsAnswers) {
   EXPECT_THAT(verdict(llm_answer(4) + llm_answer(20), llm_answer(20)),
               HasSubstr("generate time per token changed by +200.00%"));
+}
+
+TEST_F(ProfileGate, TwoLanguageModelsAreNotPooled) {
+  const auto chat = [](const std::string& model, double rate) {
+    return "I rkllm: loading rkllm model from /models/" + model + ".rkllm\n" + llm_answer(rate);
+  };
+  const std::string baseline = chat("small", 60) + chat("large", 4);
+  expect_refusal(chat("small", 30) + chat("large", 4), baseline, "several language models");
+  expect_refusal(chat("small", 60), baseline, "several language models");
+  expect_pass(chat("small", 60) + chat("small", 60), chat("small", 60));
+}
+
+TEST_F(ProfileGate, EachLoadOfGraphsThatLookAlikeIsHeldToTheLimit) {
+  const std::string baseline = benchmark_of(10'000) + benchmark_of(14'000);
+  expect_refusal(benchmark_of(12'000) + benchmark_of(14'000), baseline, "+20.00%");
+  expect_refusal(benchmark_of(10'000), baseline, "may be of different models");
+  expect_pass(benchmark_of(14'000) + benchmark_of(10'500), baseline);
 }
 
 TEST_F(ProfileGate, ModelsInTurnKeepTheirRunsAndALimitThatWasReachedDoesNotPass) {
