@@ -1,1 +1,1 @@
-npud_library(npud_config . npud_collectors yaml-cpp nlohmann_json::nlohmann_json)
+npud_library(npud_config . npud_collectors npud_log_analysis nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "config/config.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/base/setting.h"
 #include "core/base/text.h"
@@ -89,7 +90,7 @@ std::string default_source_name(std::string_view path) {
 void read_format(const Setting& setting, const Registry& registry, std::string& format) {
   std::vector<std::string> choices{"auto"};
   for (const CollectorSpec& spec : registry) {
-    if (spec.logs.read_line != nullptr) choices.push_back(spec.name);
+    if (spec.logs.has_rules()) choices.push_back(spec.name);
   }
   const auto word = setting.text("one of " + join(choices, ", "));
   if (!word) return;
@@ -170,9 +171,14 @@ Result<Config> parse_config(std::string_view text, const std::string& file, cons
 Result<Config> load_config(const std::string& file, const Registry& registry) {
   const std::string path = file.empty() ? kDefaultConfigFile : file;
   const auto text = read_document_file(path);
-  if (file.empty() && text.failed_with(ErrorKind::kNotFound)) return default_config(registry);
-  if (!text) return text.error();
-  return parse_config(*text, path, registry);
+  const bool has_no_file = file.empty() && text.failed_with(ErrorKind::kNotFound);
+  if (!text && !has_no_file) return text.error();
+  auto config = has_no_file ? default_config(registry) : parse_config(*text, path, registry);
+  if (!config) return config;
+  auto rules = load_user_rules(std::filesystem::path(path).replace_filename("rules.d"), registry);
+  if (!rules) return rules.error();
+  config->rules = std::move(*rules);
+  return config;
 }
 
 }  // namespace npud

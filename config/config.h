@@ -4,6 +4,7 @@
 #include <string>
 
 #include "config/listen_address.h"
+#include "config/user_rules.h"
 #include "core/model/collector_spec.h"
 
 namespace npud {
@@ -46,6 +47,7 @@ struct Config {
   std::map<std::string, CollectorConfig> collectors;  // One for each registered collector.
   LogsConfig logs;
   ArtifactsConfig artifacts;
+  UserRules rules;
 };
 
 Config default_config(const Registry& registry);
@@ -53,7 +55,7 @@ Config default_config(const Registry& registry);
 // The error has one line for each mistake: "<file>:<line>: <key>: <what was expected>".
 Result<Config> parse_config(std::string_view text, const std::string& file, const Registry& registry);
 
-// With an empty name, reads /etc/npud/npud.yaml if it exists.
+// With an empty name, reads /etc/npud/npud.yaml if it exists. Either way it reads the rules.d beside it.
 Result<Config> load_config(const std::string& file, const Registry& registry);
 
 }  // namespace npud

@@ -49,7 +49,7 @@ struct Call {
 void get_status(const Call& call) {
   nlohmann::json status = status_json(call.service.snapshot(), call.viewer);
   const double since = unix_seconds_now() - kRecentSeconds;
-  const auto recent = call.service.engine().logs().history()->events(
+  const auto recent = call.service.engine().logs().history()->events.find(
       [&](const Event& event) { return event.reaches(since); }, kRecentEvents);
   status["events"] = events_json(recent, builtin_collectors(), call.viewer);
   status["source"] = "daemon";

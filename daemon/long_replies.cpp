@@ -28,15 +28,15 @@ struct EventPieces {
 
   bool operator()(std::string& piece) {
     if (!ids) {
-      last_id = history->last_event_id();
+      last_id = history->events.last_id();
       // One that is new by now is for the next request. One that has recurred must not go missing.
-      ids =
-          history->event_ids([&](const Event& event) { return event.id <= last_id && filter(event); }, limit);
+      ids = history->events.find_ids([&](const Event& event) { return event.id <= last_id && filter(event); },
+                                     limit);
       piece += "{\n  \"events\": [";
     }
     const auto next = std::span(*ids).subspan(taken, std::min(kEventsInAPiece, ids->size() - taken));
     taken += next.size();
-    for (const auto& event : events_json(history->events_with(next), builtin_collectors(), viewer)) {
+    for (const auto& event : events_json(history->events.with_ids(next), builtin_collectors(), viewer)) {
       if (std::exchange(has_written_one, true)) piece += ',';
       const std::string text = json_text(event);
       for (const std::string_view line : split_lines(text)) piece.append("\n    ").append(line);
@@ -68,7 +68,7 @@ struct ProfilePieces {
       if (names->size() < limit && filter(kept)) names->push_back(name_of_kept(kept));
       return false;  // No copy is made yet.
     };
-    history->profiles(note_name, 1);
+    history->profiles.find(note_name, 1);
   }
 
   bool operator()(std::string& piece) {
@@ -79,7 +79,7 @@ struct ProfilePieces {
     if (taken < names->size()) {
       const Name& name = names->at(taken++);
       const auto is_next = [&](const KeptProfile& kept) { return name_of_kept(kept) == name; };
-      for (const KeptProfile& kept : history->profiles(is_next, 1)) {
+      for (const KeptProfile& kept : history->profiles.find(is_next, 1)) {
         if (std::exchange(has_written_one, true)) piece += ",\n";
         append_profile_json(
             piece, kept.profile, *kept.vendor, model,

@@ -63,7 +63,7 @@ void declare_flags(CLI::App& app, Flags& flags) {
   app.add_flag("--once", flags.once, "Poll once, print the metrics and exit");
   app.add_option("--replay", flags.bundle, "Run on the input recorded by `npudctl bundle`")
       ->option_text("BUNDLE");
-  app.add_flag("--check-config", flags.check_config, "Check the configuration and exit");
+  app.add_flag("--check-config", flags.check_config, "Check the configuration and rules.d, and exit");
 }
 
 // Each followed log holds a descriptor, and the usual soft limit is 1024.
@@ -114,6 +114,10 @@ int run(int argc, char** argv) {
     std::cout << (config.file.empty() ? "No configuration file; the defaults apply"
                                       : config.file + " is valid")
               << ".\n";
+    if (const UserRules& rules = config.rules; rules.count > 0) {
+      std::cout << rules.folder << " is valid: " << rules.count
+                << (rules.count == 1 ? " rule matches its" : " rules match their") << " examples.\n";
+    }
     if (const std::string& file = flags.settings.web_config_file; !file.empty())
       std::cout << file << " is valid.\n";
     return 0;

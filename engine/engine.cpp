@@ -169,12 +169,12 @@ void Engine::read_logs_once() {
   logs_->read_logs_once();
   if (kernel_collector_) workers_[*kernel_collector_]->request();
   wait_until_settled();
-  logs_->history()->settle_all();
+  logs_->history()->events.settle_all();
   logs_->scan_artifacts_once();
 }
 
 void Engine::note_state() {
-  logs_->history()->set_note(
+  logs_->history()->checkpoints.set_note(
       "headcount", encode_object({{"boot_id", boot_id_}, {"most_seen", readings_->merge_most_seen({})}}));
 }
 

@@ -114,7 +114,7 @@ struct LogWatch::Shared {
     if (waits || more) trigger.wake_in(waits ? kShortPause : Duration{});
     const bool at_the_end = !more && now.start->first_start_seconds == 0;
     if (at_the_end) reader->read_unfinished_lines();
-    history->pause_profiles(at_the_end);
+    history->profiles.pause(Clock::now(), at_the_end);
     if (const bool dormant = reader->is_dormant(); logs_are_dormant.exchange(dormant) != dormant)
       ReadTrigger{now.scheduler, kPaceSlot}.wake_in({});
 
@@ -213,7 +213,7 @@ LogWatch::~LogWatch() {
 
 void LogWatch::stop() {
   shared_->readings->on_jobs_change({});
-  shared_->history->on_event({});
+  shared_->history->events.on_event({});
   scheduler_->stop();
   logs_.stop();
   artifacts_.stop();
@@ -228,6 +228,7 @@ const std::shared_ptr<History>& LogWatch::history() const {
 }
 
 void LogWatch::apply(const Config& config) {
+  shared_->history->set_rules(config.rules.book);
   {
     const std::lock_guard lock(shared_->mutex);
     shared_->configured = config;
@@ -242,11 +243,11 @@ void LogWatch::apply(const Config& config) {
 void LogWatch::restore(HistoryChanges stored, const std::string& boot_id) {
   History& history = *shared_->history;
   history.restore(std::move(stored), boot_id);
-  auto notes = history.notes();
+  auto notes = history.checkpoints.notes();
   if (!parse_number(notes["first_start_seconds"])) {
-    history.set_note("first_start_seconds",
-                     notes["first_start_seconds"] = fmt::format("{:.6f}", unix_seconds_now()));
-    history.set_note("first_boot_id", notes["first_boot_id"] = boot_id);
+    history.checkpoints.set_note("first_start_seconds",
+                                 notes["first_start_seconds"] = fmt::format("{:.6f}", unix_seconds_now()));
+    history.checkpoints.set_note("first_boot_id", notes["first_boot_id"] = boot_id);
   }
   const std::lock_guard lock(shared_->mutex);
   shared_->state.restored = {boot_id, *parse_number(notes["first_start_seconds"]),
@@ -262,7 +263,7 @@ void LogWatch::follow() {
     state.devices_known_by = Clock::now() + kLongestWaitForDevices;
   }
   following_ = true;
-  shared_->history->on_event([&shared = *shared_] { shared.want_artifact_scan(); });
+  shared_->history->events.on_event([&shared = *shared_] { shared.want_artifact_scan(); });
   shared_->readings->on_jobs_change([this] {
     logs_.request();
     shared_->want_artifact_scan();
@@ -321,7 +322,7 @@ std::vector<Artifact> LogWatch::artifacts() const {
 
 void LogWatch::add_to(Snapshot& snapshot) {
   snapshot.logs = shared_->history->totals();
-  snapshot.recent_events = shared_->history->outlines(kOutlinedEvents);
+  snapshot.recent_events = shared_->history->events.outlines(kOutlinedEvents);
   for (const auto& [reason, count] : snapshot.logs.dropped) snapshot.dropped[reason] += count;
   for (DeviceReading& device : snapshot.devices) {
     for (const HealthHold& hold : snapshot.logs.holds) {

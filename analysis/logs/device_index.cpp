@@ -3,10 +3,17 @@
 #include <algorithm>
 
 namespace npud {
+namespace {
+
+bool may_be_of(const std::string& vendor, const DeviceReading& device) {
+  return device.identity.vendor == vendor || vendor == kCustomVendor;
+}
+
+}  // namespace
 
 std::string DeviceIndex::find(const std::string& vendor, const std::string& device) const {
   for (const DeviceReading& known : devices) {
-    if (known.identity.vendor != vendor) continue;
+    if (!may_be_of(vendor, known)) continue;
     if (known.name == device || known.identity.bus_id == device ||
         std::ranges::count(known.aliases, device) > 0) {
       return known.name;
@@ -15,14 +22,14 @@ std::string DeviceIndex::find(const std::string& vendor, const std::string& devi
   return "";
 }
 
-std::string DeviceIndex::device_of(const std::string& vendor, const Fault& fault,
+std::string DeviceIndex::device_of(const std::string& vendor, const DeviceHint& hint,
                                    const LogOrigin& origin) const {
-  if (!fault.device.empty() && !(fault.device_is_renumbered_in_containers && origin.in_container)) {
-    return find(vendor, fault.device);
+  if (!hint.name.empty() && !(hint.is_renumbered_in_containers && origin.in_container)) {
+    if (std::string named = find(vendor, hint.name); !named.empty() || !hint.is_guess) return named;
   }
   std::set<std::string> of_vendor;
   for (const DeviceReading& known : devices) {
-    if (known.identity.vendor == vendor) of_vendor.insert(known.name);
+    if (may_be_of(vendor, known)) of_vendor.insert(known.name);
   }
   std::set<std::string> of_process;
   for (const DeviceUser& user : users) {

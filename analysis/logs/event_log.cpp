@@ -11,7 +11,7 @@ namespace {
 // A log that has only the time of day shows the same time again tomorrow.
 constexpr double kLongestPauseWithinAFaultSeconds = 12 * 3600;
 constexpr size_t kMostCandidatesTried = 256;
-constexpr size_t kMostKeys = 16;
+constexpr size_t kMostKeys = 32;
 // A job's second log can be read well after its first. The kernel's lines come in their order.
 constexpr size_t kMostRepeatsOfUsers = 1024;
 constexpr size_t kMostRepeatsOfHost = 64;
@@ -34,30 +34,30 @@ bool are_other_processes(const EventRecord& record, const EventRecord& line) {
   const LineWriter& b = line.writer;
   const auto differ = [](int one, int other) { return one != 0 && other != 0 && one != other; };
   if (differ(a.stated_pid, b.stated_pid)) return true;
-  // A shared log's origin is not every line's, and changes as jobs come and go.
-  if (record.stream == line.stream) return false;
   if (a.in_container || b.in_container) return differ(a.origin_pid, b.origin_pid);
   const auto pid_of = [](const LineWriter& w) { return w.stated_pid != 0 ? w.stated_pid : w.origin_pid; };
   return differ(pid_of(a), pid_of(b));
 }
 
-bool may_join(const EventRecord& record, const EventRecord& line, const Fault& fault) {
-  return !(fault.joins_only_other_logs && line.stream == record.stream) && !are_other_processes(record, line);
+// A log knows its own failures apart, so only another can have begun the same one.
+bool may_join(const EventRecord& record, const EventRecord& line) {
+  const std::string own = key_prefix(line.event.vendor, line.stream);
+  const auto next = record.keys.lower_bound(own);
+  const bool has_lines_of_this_log = next != record.keys.end() && next->first.starts_with(own);
+  return record.stream != line.stream && !has_lines_of_this_log && !are_other_processes(record, line);
 }
 
-bool belongs_to(const EventRecord& record, const EventRecord& line, const Fault& fault) {
-  const double at = line.keys.at(fault.key).first;
-  const auto [first_at, last_at] = record.keys.at(fault.key);
-  return may_join(record, line, fault) && at >= first_at - fault.window_seconds &&
-         at <= last_at + fault.window_seconds &&
+bool is_copy(const EventRecord& record, const EventRecord& line, const Fault& fault) {
+  const auto [first_at, last_at] = record.keys.at(fault.copy_key);
+  return fault.at >= first_at - fault.copy_seconds && fault.at <= last_at + fault.copy_seconds &&
          std::abs(line.last_read_seconds - record.last_read_seconds) < kLongestPauseWithinAFaultSeconds;
 }
 
 bool completes(const EventRecord& record, const EventRecord& line, const Fault& fault) {
   const std::string& device = record.event.device;
-  return may_join(record, line, fault) && !record.sides.contains(fault.side) &&
+  return !record.sides.contains(fault.side) &&
          (device.empty() || line.event.device.empty() || device == line.event.device) &&
-         std::abs(line.last_read_seconds - record.last_read_seconds) <= fault.second_key_seconds;
+         std::abs(line.last_read_seconds - record.last_read_seconds) <= fault.pair_seconds;
 }
 
 }  // namespace
@@ -72,15 +72,20 @@ std::vector<EventRecord*> EventLog::latest_with(const std::string& key) {
 }
 
 EventRecord* EventLog::find_same(const EventRecord& line, const Fault& fault) {
-  for (EventRecord* record : latest_with(fault.key)) {
-    if (belongs_to(*record, line, fault)) return record;
+  if (!fault.is_new) {
+    const auto ids = ids_by_key_.find(fault.key);
+    return ids == ids_by_key_.end() ? nullptr : find(*ids->second.rbegin());
   }
-  // The oldest, so that the nth failure of one side goes with the nth of another.
-  EventRecord* oldest = nullptr;
-  for (EventRecord* record : latest_with(fault.second_key)) {
-    if (completes(*record, line, fault)) oldest = record;
-  }
-  return oldest;
+  // The oldest, so that the nth failure of one log goes with the nth of another.
+  const auto oldest = [&](const std::string& key, auto fits) {
+    EventRecord* found = nullptr;
+    for (EventRecord* record : latest_with(key)) {
+      if (may_join(*record, line) && fits(*record, line, fault)) found = record;
+    }
+    return found;
+  };
+  EventRecord* copy = oldest(fault.copy_key, is_copy);
+  return copy != nullptr ? copy : oldest(fault.pair_key, completes);
 }
 
 void EventLog::add_keys(EventRecord& record, const EventRecord& line) {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "analysis/logs/event_record.h"
-#include "core/model/log_rules.h"
+#include "analysis/logs/fault.h"
 
 namespace npud {
 
@@ -20,7 +20,7 @@ class EventLog {
   // What recurs after `repeat_seconds` of quiet is a new event.
   explicit EventLog(double repeat_seconds) : repeat_seconds_(repeat_seconds) {}
 
-  // The occurrence that `line`, made from `fault` with its keys in full, is a part of.
+  // The occurrence that `line`, made from `fault`, is a part of.
   EventRecord* find_same(const EventRecord& line, const Fault& fault);
   // The latest occurrence on a device that a poll found, or else that the kernel logged.
   EventRecord* find_latest(const std::string& device, EventKind kind, bool polled);

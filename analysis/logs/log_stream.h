@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/logs/line_cleaner.h"
-#include "core/model/log_rules.h"
+#include "analysis/logs/open_failure.h"
 
 namespace npud {
 
@@ -27,13 +27,14 @@ struct LogStream {
   std::string id;
   std::string path;
   LogOrigin origin;
+  bool is_kernel = false;
 
   // What must be stored with the position.
   int64_t lines = 0;
-  std::map<std::string, LogMemory> memory;  // By vendor.
+  std::vector<OpenFailure> open_failures;
   LineCleaner cleaner;
 
-  size_t likely_vendor = 0;
+  size_t likely_reader = 0;
   std::shared_ptr<ProfileFeed> profile_feed;
 };
 

@@ -17,7 +17,9 @@ class PlainFilter {
  public:
   void add(const Rule& rule) {
     if (!rule.line.forms.empty() && std::ranges::count(rule.line.forms, kPlainForm) == 0) return;
-    const auto has_literal = [](const Pattern& pattern) { return pattern.longest_literal().size() >= LiteralFilter::kShortest; };
+    const auto has_literal = [](const Pattern& pattern) {
+      return pattern.longest_literal().size() >= LiteralFilter::kShortest;
+    };
     const bool by_need = !rule.plain_needs.empty() && std::ranges::all_of(rule.plain_needs, has_literal);
     for (const Pattern& pattern : by_need ? rule.plain_needs : rule.match) {
       if (has_literal(pattern)) {
@@ -62,6 +64,10 @@ const RuleSet& builtin_rules(const CollectorSpec& vendor) {
   return parsed->emplace(text.data(), std::move(*set)).first->second;
 }
 
+std::optional<Explanation> explain(const CollectorSpec& vendor, std::string_view code) {
+  return builtin_rules(vendor).codes.explain(code);
+}
+
 struct RuleBook::Lazy {
   std::array<std::once_flag, 2> is_made;
   std::array<PlainFilter, 2> filters;  // Outside the kernel log, and in it.
@@ -71,11 +77,12 @@ RuleBook::RuleBook(const Registry& registry) : lazy_(std::make_shared<Lazy>()) {
   vendors_.push_back({kCustomVendor});
   changed_[0];
   for (const CollectorSpec& spec : registry) {
-    if (!spec.logs.yaml.empty()) vendors_.push_back({spec.name, &spec});
+    if (spec.logs.has_rules()) vendors_.push_back({spec.name, &spec});
   }
 }
 
-Result<std::shared_ptr<const RuleBook>> RuleBook::with_users_rules(const Registry& registry, std::vector<Rule> rules) {
+Result<std::shared_ptr<const RuleBook>> RuleBook::with_users_rules(const Registry& registry,
+                                                                   std::vector<Rule> rules) {
   const auto book = std::make_shared<RuleBook>(registry);
   std::vector<std::string> names;
   std::map<std::string, size_t> vendor_of_id;
@@ -89,17 +96,20 @@ Result<std::shared_ptr<const RuleBook>> RuleBook::with_users_rules(const Registr
   for (Rule& rule : rules) {
     const auto replaced = vendor_of_id.find(rule.id);
     if (rule.vendor.empty()) rule.vendor = names[replaced == vendor_of_id.end() ? 0 : replaced->second];
-    const auto vendor = static_cast<size_t>(std::ranges::find(names, lower_case(rule.vendor)) - names.begin());
+    const auto vendor =
+        static_cast<size_t>(std::ranges::find(names, lower_case(rule.vendor)) - names.begin());
     if (vendor == names.size()) {
       mistakes.lines.push_back(rule.origin + ": unknown vendor; " + suggest(rule.vendor, names));
     } else if (!ids.insert(rule.id).second) {
       mistakes.lines.push_back(rule.origin + ": an earlier rule has the id \"" + rule.id + "\" too");
     } else if (replaced != vendor_of_id.end() && replaced->second != vendor) {
-      mistakes.lines.push_back(rule.origin + ": this id is of a rule of the vendor " + names[replaced->second]);
+      mistakes.lines.push_back(rule.origin + ": this id is of a rule of the vendor " +
+                               names[replaced->second]);
     } else {
       rule.vendor = names[vendor];
       if (!rule.message.empty()) rule.set.emplace_back("meaning", Templates{rule.message});
-      std::vector<Rule>& list = book->changed_.try_emplace(vendor, book->rules_of(vendor)).first->second.rules;
+      std::vector<Rule>& list =
+          book->changed_.try_emplace(vendor, book->rules_of(vendor)).first->second.rules;
       const auto same = std::ranges::find(list, rule.id, &Rule::id);
       list.insert(same == list.end() ? list.begin() + added[vendor]++ : list.erase(same), std::move(rule));
     }
@@ -121,7 +131,9 @@ bool RuleBook::may_match_plain(std::string_view text, bool in_kernel) const {
   PlainFilter& filter = lazy_->filters.at(in_kernel ? 1 : 0);
   std::call_once(lazy_->is_made.at(in_kernel ? 1 : 0), [&] {
     for (size_t i = 1; i < vendors_.size(); ++i) {
-      if (in_kernel && vendors_[i].spec->logs.read_kernel_header == nullptr && !changed_.contains(i)) continue;
+      // This spares the parsing of those that have no rule for the kernel log.
+      if (in_kernel && !contains(vendors_[i].spec->logs.yaml, "in: kernel") && !changed_.contains(i))
+        continue;
       for (const Rule& rule : rules_of(i).rules) {
         if (rule.in_kernel == in_kernel) filter.add(rule);
       }

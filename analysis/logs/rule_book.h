@@ -10,6 +10,8 @@ namespace npud {
 
 // The rules that are built into the program for one vendor. They are parsed at the first call.
 const RuleSet& builtin_rules(const CollectorSpec& vendor);
+// Takes a number, a code or a name as a user types it.
+std::optional<Explanation> explain(const CollectorSpec& vendor, std::string_view code);
 
 // Every vendor's rules, with the user's. Nothing is parsed or compiled before a line needs it. It never
 // changes, and any thread may use it.
@@ -22,7 +24,8 @@ class RuleBook {
 
   explicit RuleBook(const Registry& registry);
   // A user's rule goes before its vendor's own, or takes the place of the one with its id.
-  static Result<std::shared_ptr<const RuleBook>> with_users_rules(const Registry& registry, std::vector<Rule> rules);
+  static Result<std::shared_ptr<const RuleBook>> with_users_rules(const Registry& registry,
+                                                                  std::vector<Rule> rules);
 
   const std::vector<Vendor>& vendors() const { return vendors_; }
   const RuleSet& rules_of(size_t vendor) const;

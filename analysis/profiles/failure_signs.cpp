@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/logs/grouper.h"
 #include "core/base/phrases.h"
 #include "core/base/text.h"
 
@@ -42,12 +43,7 @@ bool tells_of_a_crash(std::string_view line) {
 
 class FirstFault : public LogSink {
  public:
-  void count_line(std::string_view /*component*/, LogLevel /*level*/) override {}
-  void report(Fault fault) override {
-    if (!message && !fault.only_amends) message = std::move(fault.message);
-  }
-  void recovered(const std::string& /*device*/, EventKind /*kind*/) override {}
-  bool knows_device(const std::string& /*device*/) const override { return false; }
+  void report(Fault fault) override { message = std::move(fault.message); }
 
   std::optional<std::string> message;
 };
@@ -61,14 +57,13 @@ void FailureSigns::read_line(std::string_view line, ProfileSink& sink) {
     has_crash_ = true;
     sink.doubt("the program crashed: " + printable(trim(line), kLongestEvidence));
   }
-  if (has_fault_ || read_vendors_line_ == nullptr) return;
+  if (has_fault_) return;
   FirstFault fault;
-  read_vendors_line_({.text = line, .number = ++lines_}, memory_, fault);
-  if (!fault.message && kFailedCallMarks.any_in(line)) fault.message.emplace();
+  Grouper(rules_, stream_, fault).read({.text = line, .number = ++stream_.lines});
+  if (!fault.message && kFailedCallMarks.any_in(line)) fault.message = line;
   if (!fault.message) return;
   has_fault_ = true;
-  sink.doubt(kLoggedAFault +
-             printable(fault.message->empty() ? trim(line) : *fault.message, kLongestEvidence));
+  sink.doubt(kLoggedAFault + printable(trim(*fault.message), kLongestEvidence));
 }
 
 }  // namespace npud

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/model/log_rules.h"
+#include "analysis/logs/log_stream.h"
+#include "analysis/logs/rule_book.h"
 #include "core/model/profile.h"
 
 namespace npud {
@@ -11,14 +12,14 @@ inline constexpr const char* kLoggedAFault = "a fault was logged: ";
 // know.
 class FailureSigns {
  public:
-  explicit FailureSigns(const LogRules& rules) : read_vendors_line_(rules.read_line) {}
+  FailureSigns(const Registry& registry, const CollectorSpec& vendor)
+      : rules_(registry), stream_{.origin = {.format = vendor.name}} {}
 
   void read_line(std::string_view line, ProfileSink& sink);
 
  private:
-  LineReader read_vendors_line_;
-  LogMemory memory_;
-  int64_t lines_ = 0;
+  RuleBook rules_;
+  LogStream stream_;
   bool has_fault_ = false;
   bool has_crash_ = false;
   bool after_ignored_exception_ = false;

@@ -9,7 +9,7 @@ TextProfiler::TextProfiler(const Registry& registry) {
     if (!spec.profiles.make_reader) continue;
     found_.push_back({&spec});
     readers_.push_back(spec.profiles.make_reader());
-    failures_.emplace_back(spec.logs);
+    failures_.emplace_back(registry, spec);
   }
 }
 

@@ -1,48 +1,42 @@
 #include "collectors/ascend/log_rules.h"
 
-#include "collectors/ascend/error_codes.h"
-#include "collectors/ascend/fault_tracker.h"
-#include "collectors/ascend/recent_failures.h"
+#include "collectors/ascend/log_line.h"
 #include "core/base/text.h"
 
 namespace npud::ascend {
 namespace {
 
-int pid_in(std::string_view text) {
-  const int64_t pid = leading_integer(text).value_or(0);
-  return pid > 0 && pid <= INT32_MAX ? static_cast<int>(pid) : 0;
+constexpr std::string_view kRulesText =
+#include "rules.yaml.inc"
+    ;
+
+int64_t pid_in(std::string_view text) {
+  return leading_integer(text).value_or(0);
 }
 
-void read_stamped_line(const LogLine& line, const StampedLine& stamped, LogMemory& memory, LogSink& sink) {
-  sink.count_line(stamped.module, stamped.level);
-  Clue clue;
-  if (stamped.level == LogLevel::kError) {
-    clue = find_clue(stamped.text, true);
-    if (clue.type == Clue::Type::kNone && !awaits_message(memory)) return;
-  } else if (const auto function = value_after(stamped.text, "[AIC_INFO] dev_func:"); !function.empty()) {
-    clue = {.type = Clue::Type::kDetail, .details = {{"function", std::string(function)}}};
-  } else {
-    return;
-  }
-  int pid = pid_in(stamped.pid);
-  // Lines from the device have its own pids; the file is named after the host's.
-  if (const int host_pid = line.file_name.starts_with("device-") ? pid_in(line.file_name.substr(7)) : 0;
-      pid != 0 && host_pid >= 64) {
-    pid = host_pid;
-  }
-  track_fault(std::move(clue), {stamped.text, line.number, pid, stamped.seconds()}, memory, sink);
+void set_pid(int64_t pid, LineHeader& header) {
+  if (pid > 0 && pid <= INT32_MAX) header.facts["pid"] = std::to_string(pid);
 }
 
-bool read_cann_line(const LogLine& line, LogMemory& memory, LogSink& sink) {
-  if (const auto stamped = parse_stamped_line(line.text)) {
-    read_stamped_line(line, *stamped, memory, sink);
+bool read_cann_header(const LogLine& line, LineHeader& header, HeaderContext& context) {
+  const auto stamped = parse_stamped_line(line.text);
+  if (!stamped) {
+    if (!has_report_code(line.text)) return false;
+    header = {.form = "report", .message = line.text};
+    set_pid(pid_in(value_after(line.text, "[PID:", "]")), header);
     return true;
   }
-  Clue clue = find_clue(line.text, false);
-  if (clue.type == Clue::Type::kNone && !(awaits_message(memory) && contains(line.text, "[FUNC:")))
-    return false;
-  const int pid = pid_in(value_after(line.text, "[PID:", "]"));
-  track_fault(std::move(clue), {line.text, line.number, pid, std::nullopt}, memory, sink);
+  context.count_line(stamped->module, stamped->level);
+  // Of the lines below a warning, only a core fault's dump tells of a failure.
+  if (stamped->level < LogLevel::kWarning && !contains(stamped->text, "[AIC_INFO]")) return true;
+  header.form = kLogLevelNames.at(static_cast<size_t>(stamped->level));
+  header.message = stamped->text;
+  header.may_start_failure = stamped->level >= LogLevel::kError;
+  header.seconds = stamped->seconds();
+  // Lines from the device have its own pids; the file is named after the host's.
+  const int64_t pid = pid_in(stamped->pid);
+  const int64_t host_pid = line.file_name.starts_with("device-") ? pid_in(line.file_name.substr(7)) : 0;
+  set_pid(pid != 0 && host_pid >= 64 ? host_pid : pid, header);
   return true;
 }
 
@@ -61,11 +55,11 @@ std::string variable_of(const ProcessInfo& job, const std::string& name) {
 }
 
 LogRules log_rules() {
-  return {.read_line = read_cann_line,
+  return {.yaml = kRulesText,
+          .read_header = read_cann_header,
           .default_folders = {"/var/log/npu/slog"},
           .home_folders = {"ascend/log"},
-          .job_folders = log_folders_of,
-          .explain = explain_code};
+          .job_folders = log_folders_of};
 }
 
 }  // namespace npud::ascend

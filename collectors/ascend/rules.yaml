@@ -143,7 +143,7 @@ rules:
       fault kernel_name=GatherV2_high_precision_1, program id=4[FUNC:GetError][FILE:stream.cc][LINE:1512]
   - id: cann-core-detail
     role: detail
-    form: [error, report, plain, info]
+    form: [error, warning, info, report, plain]
     match:
       - The extend info
       - 'Fault RAS occurs.*event_id:(?P<hardware_event>[^\]]*)'

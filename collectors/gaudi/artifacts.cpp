@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "collectors/gaudi/device_failure.h"
+#include "collectors/gaudi/log_line.h"
 #include "core/base/text.h"
 
 namespace npud::gaudi {
@@ -43,8 +43,11 @@ std::optional<DumpContents> read_contents(DumpFiles& dump) {
   for (std::string_view rest = *text; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    if (const auto reason = find_dump_reason(line)) add(contents.reasons, reason->name);
-    add(contents.cards, find_dump_device(line));
+    const auto reason = split_words(after(line, "#DFA reason:").value_or("").substr(0, 40), " \t()");
+    if (!reason.empty()) add(contents.reasons, reason.front());
+    if (const auto card =
+            leading_integer(after(after(line, "#device name:").value_or(""), "hl").value_or("")))
+      add(contents.cards, "hl" + std::to_string(*card));
     if (LogHeader header; contains(line, "#DFA begin") && find_header(line, header))
       add(contents.times, time_of_day(header).substr(0, 8));
   }

@@ -103,22 +103,14 @@ std::string_view field_of(std::string_view text, std::string_view opening) {
   return end != std::string_view::npos && rest[end] == ']' ? rest.substr(0, end) : "";
 }
 
-std::optional<int> second_of_day(std::string_view text) {
-  if (text.size() < 8 || text[2] != ':' || text[5] != ':') return std::nullopt;
-  const int hour = number_at(text, 0, 2);
-  const int minute = number_at(text, 3, 2);
-  const int second = number_at(text, 6, 2);
-  if (hour < 0 || minute < 0 || second < 0) return std::nullopt;
-  return hour * 3600 + minute * 60 + second;
-}
-
 std::string_view time_of_day(const LogHeader& header) {
   return header.stamp.substr(header.stamp.size() > kTimeLength ? kDateLength : 0);
 }
 
 double clock_seconds(const LogHeader& header) {
   const std::string_view time = time_of_day(header);
-  const double seconds = second_of_day(time).value_or(0) + parse_number(time.substr(8)).value_or(0);
+  const double seconds = (number_at(time, 0, 2) * 3600) + (number_at(time, 3, 2) * 60) +
+                         parse_number(time.substr(6)).value_or(0);
   if (time.size() == header.stamp.size()) return seconds;
   const auto date = std::chrono::year(number_at(header.stamp, 0, 4)) / number_at(header.stamp, 5, 2) /
                     number_at(header.stamp, 8, 2);

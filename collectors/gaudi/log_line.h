@@ -17,8 +17,6 @@ bool find_header(std::string_view text, LogHeader& header);
 
 // "1F" for "[tid:"; empty if the field is absent.
 std::string_view field_of(std::string_view text, std::string_view opening);
-// Since midnight, for text that starts with "HH:MM:SS".
-std::optional<int> second_of_day(std::string_view text);
 // "HH:MM:SS.uuuuuu".
 std::string_view time_of_day(const LogHeader& header);
 double clock_seconds(const LogHeader& header);

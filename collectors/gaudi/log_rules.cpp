@@ -2,40 +2,57 @@
 
 #include <algorithm>
 
-#include "collectors/gaudi/device_failure.h"
-#include "collectors/gaudi/error_codes.h"
-#include "collectors/gaudi/failures.h"
-#include "collectors/gaudi/kernel_rules.h"
+#include "collectors/gaudi/log_line.h"
 #include "core/base/text.h"
 
 namespace npud::gaudi {
 namespace {
+
+constexpr std::string_view kRulesText =
+#include "rules.yaml.inc"
+    ;
 
 // These repeat the dump's begin tag, old calls and old kernel lines.
 bool is_dump_appendix(std::string_view name) {
   return name.starts_with("dfa_") && name != "dfa_log.txt" && !name.starts_with("dfa_log.");
 }
 
-bool read_headerless_line(const LogLine& line, LogMemory& memory, LogSink& sink) {
-  // Every phrase has "Synapse", "syn" or "FATAL". Searching from a rare letter is what keeps this fast.
-  if (!contains(line.text, "yn") && !contains(line.text, "FATAL ERROR :: ")) return false;
-  if (is_dump_appendix(line.file_name)) return false;
-  if (read_kill_notice(line, memory, sink)) return true;
-  return !line.file_name.starts_with("dfa_log.") && read_exception(line, memory, sink);
-}
-
-bool read_line(const LogLine& line, LogMemory& memory, LogSink& sink) {
-  LogHeader header;
-  if (!find_header(line.text, header)) return read_headerless_line(line, memory, sink);
+bool read_logger_header(const LogLine& line, LineHeader& header, HeaderContext& context) {
   const bool in_dump = line.file_name.starts_with("dfa_");
   if (in_dump && is_dump_appendix(line.file_name)) return true;
-  sink.count_line(header.component, header.level);
-  if (in_dump || header.component == "SYN_DEV_FAIL") {
-    read_dump_line(line, header, memory, sink);
-  } else if (header.level >= LogLevel::kError && !read_kill_notice(line, memory, sink)) {
-    read_logged_error(line, header, memory, sink);
+  LogHeader found;
+  if (!find_header(line.text, found)) {
+    if (in_dump) header = {.form = "dump-text", .message = line.text};
+    return in_dump;
+  }
+  context.count_line(found.component, found.level);
+  const bool is_dump = in_dump || found.component == "SYN_DEV_FAIL";
+  if (is_dump ? !contains(found.rest, "#") : found.level < LogLevel::kError) return true;
+  header.form = is_dump ? "dump" : "error";
+  header.message = found.rest;
+  header.seconds = clock_seconds(found);
+  header.facts["_thread"] = "tid:" + std::string(field_of(found.rest, "[tid:"));
+  if (is_dump) {
+    header.facts["_stamp"] = time_of_day(found);
+    header.facts["log_time"] = time_of_day(found).substr(0, 8);
   }
   return true;
+}
+
+bool read_driver_header(const LogLine& line, LineHeader& header, HeaderContext& context) {
+  for (const std::string_view driver : {"habanalabs ", "accel "}) {
+    const std::string_view rest = after(line.text, driver).value_or("");
+    const size_t end = rest.find(": ");
+    if (end == std::string_view::npos) continue;
+    const std::string card(rest.substr(0, std::min(end, rest.find(' '))));
+    // Other makers share the accel class.
+    if (driver == "accel " && !(numbered(card, "accel") && context.knows_device(card))) continue;
+    header.form = "driver";
+    header.message = rest.substr(end + 2);
+    header.facts = {{"device", card}, {"card", card}};
+    return true;
+  }
+  return false;
 }
 
 std::string variable_of(const ProcessInfo& job, const std::string& name) {
@@ -74,14 +91,14 @@ bool console_repeats_files(const ProcessInfo& job) {
 }
 
 LogRules log_rules() {
-  return {.read_line = read_line,
-          .read_kernel_line = read_kernel_line,
+  return {.yaml = kRulesText,
+          .read_header = read_logger_header,
+          .read_kernel_header = read_driver_header,
           .default_folders = {"/var/log/habana_logs"},
           .home_folders = {".habana_logs"},
           .job_folders = job_folders,
           .is_second_copy = is_second_copy,
-          .console_repeats_files = console_repeats_files,
-          .explain = explain};
+          .console_repeats_files = console_repeats_files};
 }
 
 }  // namespace npud::gaudi

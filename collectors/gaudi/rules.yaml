@@ -75,6 +75,7 @@ rules:
     message: The runtime ends the job after a failure of the card.
     set: {device: 'hl{_index}', card: 'hl{_index}'}
     fix: *no_progress
+    follows: {after: synapse-dump-reason, same: log_time, within: {lines: 10000, time: 10m}}
     copies: {key: 'notice {log_time} {card?}', within: 12h}
     # The second of the failure is all that a dump and its notice are sure to share.
     pairs: {key: 'dfa {log_time}', side: notice, within: 10m}

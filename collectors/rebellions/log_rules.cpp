@@ -1,11 +1,13 @@
 #include "collectors/rebellions/log_rules.h"
 
-#include "collectors/rebellions/error_codes.h"
-#include "collectors/rebellions/tracebacks.h"
 #include "core/base/text.h"
 
 namespace npud::rebellions {
 namespace {
+
+constexpr std::string_view kRulesText =
+#include "rules.yaml.inc"
+    ;
 
 // "INFO [rebel-compiler] text", behind anything.
 std::optional<LogLevel> compiler_level(std::string_view text) {
@@ -24,23 +26,18 @@ std::optional<LogLevel> compiler_level(std::string_view text) {
   return std::nullopt;
 }
 
-bool read_console_line(const LogLine& line, LogMemory& memory, LogSink& sink) {
+bool read_compiler_header(const LogLine& line, LineHeader& header, HeaderContext& context) {
   const auto level = compiler_level(line.text);
-  if (level) {
-    sink.count_line("rebel-compiler", *level);
-    if (*level < LogLevel::kError) return true;
-  }
-  if (auto failure = parse_failure(line.text)) {
-    report_failure(std::move(*failure), line, memory, sink);
-    return true;
-  }
-  return follow_traceback(line, memory, sink) || level.has_value();
+  if (!level) return false;
+  context.count_line("rebel-compiler", *level);
+  if (*level >= LogLevel::kError) header = {.form = "compiler", .message = line.text};
+  return true;
 }
 
 }  // namespace
 
 LogRules log_rules() {
-  return {.read_line = read_console_line, .explain = explain};
+  return {.yaml = kRulesText, .read_header = read_compiler_header};
 }
 
 }  // namespace npud::rebellions

@@ -3,7 +3,6 @@
 #include "collectors/rockchip/debug_rules.h"
 #include "collectors/rockchip/discovery.h"
 #include "collectors/rockchip/doctor_rules.h"
-#include "collectors/rockchip/error_codes.h"
 #include "collectors/rockchip/log_rules.h"
 #include "collectors/rockchip/parsers.h"
 #include "collectors/rockchip/profile_rules.h"
@@ -175,7 +174,7 @@ CollectorSpec registration() {
       .looks_in = {kDriverFolder, kStatusFolders[0], kStatusFolders[1]},
       .variables = {kRknnLevelVariable, kRkllmLevelVariable},
       .make = [] { return std::make_unique<RockchipCollector>(); },
-      .logs = {.read_line = read_runtime_line, .read_kernel_line = read_kernel_line, .explain = explain},
+      .logs = log_rules(),
       .profiles = profile_rules(),
       .debug = debug_rules(),
       .doctor = doctor_rules(),

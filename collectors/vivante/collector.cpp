@@ -6,7 +6,6 @@
 #include "collectors/vivante/debug_rules.h"
 #include "collectors/vivante/discovery.h"
 #include "collectors/vivante/doctor_rules.h"
-#include "collectors/vivante/kernel_rules.h"
 #include "collectors/vivante/load.h"
 #include "collectors/vivante/log_rules.h"
 #include "collectors/vivante/profile_reader.h"
@@ -158,7 +157,7 @@ CollectorSpec registration() {
       .looks_in = {kDriverFolder, kDebugFolder},
       .variables = std::move(variables),
       .make = [] { return std::make_unique<VivanteCollector>(); },
-      .logs = {.read_line = read_line, .read_kernel_line = read_kernel_line},
+      .logs = log_rules(),
       .profiles = profile_rules(),
       .debug = debug_rules(),
       .doctor = doctor_rules(),

@@ -52,7 +52,7 @@ using HeaderReader = bool (*)(const LogLine& line, LineHeader& header, HeaderCon
 struct LogRules {
   std::string_view yaml;  // Its rules.yaml. Empty for a collector without logs.
   HeaderReader read_header = nullptr;
-  HeaderReader read_kernel_header = nullptr;  // Set if any rule is for the kernel log.
+  HeaderReader read_kernel_header = nullptr;
 
   std::vector<std::string> default_folders;  // Absolute.
   std::vector<std::string> home_folders;     // Relative to any user's home.
@@ -64,6 +64,8 @@ struct LogRules {
   // Whether this job's console repeats its log files. Its lines are then not counted, where those
   // files are followed; its faults are still reported, and need rules with `copies`.
   std::function<bool(const ProcessInfo& job)> console_repeats_files;
+
+  bool has_rules() const { return !yaml.empty(); }
 };
 
 }  // namespace npud

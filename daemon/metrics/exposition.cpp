@@ -100,7 +100,7 @@ void add_events(MetricWriter& out, const Snapshot& snapshot) {
   auto events = snapshot.logs.events;
   for (const auto& [vendor, device] : subjects) {
     const auto spec = std::ranges::find(builtin_collectors(), vendor, &CollectorSpec::name);
-    const bool has_logs = spec != builtin_collectors().end() && spec->logs.read_line != nullptr;
+    const bool has_logs = spec != builtin_collectors().end() && spec->logs.has_rules();
     for (size_t kind = 0; kind < kEventKindNames.size(); ++kind) {
       if (can_happen(static_cast<EventKind>(kind), has_logs, !device.empty()))
         events.try_emplace({vendor, std::string(kEventKindNames.at(kind)), device});

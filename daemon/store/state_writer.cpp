@@ -47,14 +47,14 @@ struct StateWriter::Shared {
   void run() {
     write();
     set_interval(std::nullopt);
-    if (history->has_changes() || database.problem()) set_interval(kWriteInterval);
+    if (history->checkpoints.has_changes() || database.problem()) set_interval(kWriteInterval);
   }
 
   void write() {
     const TimePoint start = Clock::now();
     const bool is_due =
         flush_wanted.exchange(false) || database.problem() || start - last_write >= kPositionInterval;
-    if (!is_due && !history->has_urgent_changes()) return;
+    if (!is_due && !history->checkpoints.has_urgent_changes()) return;
     const HistoryChanges changes = history->take_changes();
     if (changes.empty() && !database.problem()) return;
     last_write = start;
@@ -78,7 +78,7 @@ StateWriter::StateWriter(const std::string& folder, std::shared_ptr<History> his
       worker_("state", [shared = shared_](Deadline&) { shared->run(); }) {}
 
 StateWriter::~StateWriter() {
-  shared_->history->on_change({});
+  shared_->history->checkpoints.on_change({});
   shared_->set_worker(nullptr);
 }
 
@@ -91,7 +91,7 @@ HistoryChanges StateWriter::load() {
 
 void StateWriter::start() {
   shared_->set_worker(&worker_);
-  shared_->history->on_change([&shared = *shared_] { shared.set_interval(kWriteInterval); });
+  shared_->history->checkpoints.on_change([&shared = *shared_] { shared.set_interval(kWriteInterval); });
   shared_->set_interval(kWriteInterval);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/logs/rule_book.h"
 #include "core/base/text.h"
 
 namespace npud {
@@ -42,8 +43,8 @@ json event_json(const Event& event, const Registry& registry, const Viewer& view
   if (event.pid != 0) result["pid"] = event.pid;
   if (event.owner) result["owner_uid"] = *event.owner;
   const auto vendor = std::ranges::find(registry, event.vendor, &CollectorSpec::name);
-  if (!event.code.empty() && vendor != registry.end() && vendor->logs.explain) {
-    if (const auto explanation = vendor->logs.explain(event.code)) result["meaning"] = explanation->meaning;
+  if (!event.code.empty() && vendor != registry.end()) {
+    if (const auto explanation = explain(*vendor, event.code)) result["meaning"] = explanation->meaning;
   }
   if (redacted) return result;
 

@@ -234,7 +234,7 @@ void relate_events(History& history, const std::vector<const CollectorSpec*>& ve
       return event.vendor == spec->name && event.owner && event.files.empty() &&
              (event.files_note.empty() || event.timestamp_seconds > since);
     };
-    std::vector<Event> events = history.events(waiting, SIZE_MAX);
+    std::vector<Event> events = history.events.find(waiting, SIZE_MAX);
     for (const Event& event : events) still_waiting[event.id] = last_tried[event.id];
     std::ranges::sort(events, {}, [&](const Event& event) {
       return std::tuple(!event.files_note.empty(), still_waiting.at(event.id), -event.id);
@@ -251,7 +251,7 @@ void relate_events(History& history, const std::vector<const CollectorSpec*>& ve
       }
       const auto related = spec->artifacts.relate(event, own);
       if (!related) continue;
-      history.set_related_files(event.id, *related);
+      history.events.set_related_files(event.id, *related);
       still_waiting[event.id] = Clock::now();
       ++tried;
     }
@@ -296,7 +296,7 @@ ArtifactScanner::Findings ArtifactScanner::scan(const Config& config, const Proc
     search.truncated |= dump->artifact.truncated;
     findings.artifacts.push_back(dump->artifact);
   }
-  if (search.truncated) history_.count_dropped("artifact_entries");
+  if (search.truncated) history_.counters.count_dropped("artifact_entries");
   relate_events(history_, vendors, search.dumps, jobs_, last_tried_);
   return findings;
 }

@@ -25,7 +25,8 @@ void PollHistorian::catch_up() {
     findings.notes[DeviceMemory::kNote] = encode_device_memory(memory, registry_, *machine_);
     noted_ = std::move(memory);
   }
-  history_->add_findings(findings);
+  const auto step = history_->one_step();
+  history_->events.add_findings(findings);
 }
 
 }  // namespace npud

@@ -50,28 +50,31 @@ class ProfileFeed {
 
 class ProfileStore::Sink : public ProfileSink {
  public:
-  Sink(ProfileStore& board, const CollectorSpec& vendor, const ProfileFeed& feed)
-      : board_(board), vendor_(vendor), feed_(feed) {}
+  Sink(ProfileStore& store, const CollectorSpec& vendor, const ProfileFeed& feed)
+      : store_(store), vendor_(vendor), feed_(feed) {}
 
   void run(Run run) override {
-    if (run.dropped_layers > 0) board_.dropped_["profile_layers"] += run.dropped_layers;
+    const std::lock_guard lock(store_.mutex_);
+    if (run.dropped_layers > 0) store_.counters_.count_dropped("profile_layers", run.dropped_layers);
     ProfileSeries* counted = run.complete ? series() : nullptr;
-    if (counted != nullptr) board_.count_run(*counted, run);
+    if (counted != nullptr) store_.count_run(*counted, run);
     Profile& kept = profile();
     const size_t dropped_before = kept.dropped_models;
     kept.run(std::move(run));
     if (kept.dropped_models > dropped_before)
-      board_.dropped_["profiles"] += kept.dropped_models - dropped_before;
+      store_.counters_.count_dropped("profiles", kept.dropped_models - dropped_before);
     show_fallbacks();
-    board_.trim_kept();
+    store_.trim_kept();
   }
 
   void load_fallbacks(const std::vector<LoadFallback>& fallbacks) override {
+    const std::lock_guard lock(store_.mutex_);
     profile().load_fallbacks(fallbacks);
     show_fallbacks();
   }
 
   void thread_search(const ThreadSearch& search) override {
+    const std::lock_guard lock(store_.mutex_);
     profile().thread_search(search);
     ProfileSeries* shown = series();
     if (shown == nullptr) return;
@@ -82,61 +85,72 @@ class ProfileStore::Sink : public ProfileSink {
     }
   }
 
-  void summary(const RunSummary& summary) override { profile().summary(summary); }
-  void figure(const std::string& name, Figure value) override { profile().figure(name, value); }
-  void run_figure(const std::string& name, double value) override { profile().run_figure(name, value); }
-  void model_load() override { profile().model_load(); }
-  void doubt(const std::string& reason) override { profile().doubt(reason); }
-  void fact(const std::string& name, const std::string& text) override { profile().fact(name, text); }
+  void summary(const RunSummary& summary) override { pass_on(&Profile::summary, summary); }
+  void figure(const std::string& name, Figure value) override { pass_on(&Profile::figure, name, value); }
+  void run_figure(const std::string& name, double value) override {
+    pass_on(&Profile::run_figure, name, value);
+  }
+  void model_load() override { pass_on(&Profile::model_load); }
+  void doubt(const std::string& reason) override { pass_on(&Profile::doubt, reason); }
+  void fact(const std::string& name, const std::string& text) override {
+    pass_on(&Profile::fact, name, text);
+  }
 
  private:
-  Profile& profile() { return board_.keep(vendor_, feed_.source, feed_.owner).profile; }
-  ProfileSeries* series() { return board_.series_for(vendor_.name, feed_.source); }
+  Profile& profile() { return store_.keep(vendor_, feed_.source, feed_.owner).profile; }
+  ProfileSeries* series() { return store_.series_for(vendor_.name, feed_.source); }
+
+  void pass_on(auto method, const auto&... arguments) {
+    const std::lock_guard lock(store_.mutex_);
+    (profile().*method)(arguments...);
+  }
 
   void show_fallbacks() {
     if (ProfileSeries* shown = series()) shown->fallback_operators = profile().fallback_count();
   }
 
-  ProfileStore& board_;
+  ProfileStore& store_;
   const CollectorSpec& vendor_;
   const ProfileFeed& feed_;
 };
 
-ProfileStore::ProfileStore(const Registry& registry, std::map<std::string, uint64_t>& dropped)
-    : dropped_(dropped) {
+ProfileStore::ProfileStore(const Registry& registry, LogCounters& counters) : counters_(counters) {
   for (const CollectorSpec& spec : registry) {
     if (spec.profiles.make_reader) vendors_.push_back(&spec);
   }
 }
 
-void ProfileStore::begin(std::shared_ptr<ProfileFeed>& feed, const std::string& source, uint32_t owner,
-                         TimePoint now) {
-  if (!feed) feed = std::make_shared<ProfileFeed>(layers_in_readers_);
-  for (size_t i = feed->readers.size(); i < vendors_.size(); ++i)
-    feed->readers.push_back(vendors_[i]->profiles.make_reader());
+ProfileStore::Reading::Reading(ProfileStore& store, std::shared_ptr<ProfileFeed>& feed,
+                               const std::string& source, uint32_t owner)
+    : store_(store), lock_(store.readers_mutex_) {
+  if (!feed) feed = std::make_shared<ProfileFeed>(store.layers_in_readers_);
+  feed_ = feed.get();
+  for (size_t i = feed->readers.size(); i < store.vendors_.size(); ++i)
+    feed->readers.push_back(store.vendors_[i]->profiles.make_reader());
   feed->source = source;
   feed->owner = owner;
-  feed->last_line = now;
-  if (!std::exchange(feed->is_active, true)) active_.push_back(feed);
+  feed->last_line = Clock::now();
+  if (!std::exchange(feed->is_active, true)) store.active_.push_back(feed);
 }
 
-void ProfileStore::read_line(ProfileFeed& feed, std::string_view line, std::string_view vendor) {
-  for (size_t i = 0; i < feed.readers.size(); ++i) {
-    if (!vendor.empty() && vendor != vendors_[i]->name) continue;
-    Sink sink(*this, *vendors_[i], feed);
-    feed.readers[i]->read_line(line, sink);
+void ProfileStore::Reading::read_line(std::string_view line, std::string_view vendor) {
+  for (size_t i = 0; i < feed_->readers.size(); ++i) {
+    if (!vendor.empty() && vendor != store_.vendors_[i]->name) continue;
+    Sink sink(store_, *store_.vendors_[i], *feed_);
+    feed_->readers[i]->read_line(line, sink);
   }
 }
 
-void ProfileStore::end(ProfileFeed& feed) {
-  const size_t held = feed.recount();
-  if (*layers_in_readers_ <= kMostLayersKept || held == 0) return;
-  dropped_["profile_layers"] += held;
-  feed.readers.clear();
-  feed.recount();
+ProfileStore::Reading::~Reading() {
+  const size_t held = feed_->recount();
+  if (*store_.layers_in_readers_ <= kMostLayersKept || held == 0) return;
+  store_.counters_.count_dropped("profile_layers", held);
+  feed_->readers.clear();
+  feed_->recount();
 }
 
 void ProfileStore::pause(TimePoint now, bool finish) {
+  const std::lock_guard lock(readers_mutex_);
   for (const auto& feed : active_) {
     const bool has_ended = finish || feed.use_count() == 1;  // Its log is gone.
     if (!has_ended && now - feed->last_line < kQuietTime) continue;
@@ -171,14 +185,14 @@ void ProfileStore::trim_kept() {
   while (kept_.size() > 1 && (kept_.size() > kMostProfiles || layers > kMostLayersKept)) {
     layers -= kept_.front().profile.layer_count();
     kept_.erase(kept_.begin());
-    ++dropped_["profiles"];
+    counters_.count_dropped("profiles");
   }
 }
 
 ProfileSeries* ProfileStore::series_for(const std::string& vendor, const std::string& source) {
   if (!series_.contains({vendor, source})) {
     if (series_count_ + kSeriesOfASource > kSeriesLimit) {
-      ++dropped_["profile_series"];
+      counters_.count_dropped("profile_series");
       return nullptr;
     }
     series_count_ += kSeriesOfASource;
@@ -199,7 +213,7 @@ void ProfileStore::count_run(ProfileSeries& series, const Run& run) {
     const std::pair key(operator_label(layer), layer.target);
     if (!series.operator_seconds.contains(key)) {
       if (series_count_ >= kSeriesLimit) {
-        ++dropped_["profile_series"];
+        counters_.count_dropped("profile_series");
         continue;
       }
       ++series_count_;
@@ -208,7 +222,8 @@ void ProfileStore::count_run(ProfileSeries& series, const Run& run) {
   }
 }
 
-const ProfileStore::SeriesMap& ProfileStore::series(TimePoint now) {
+ProfileStore::SeriesMap ProfileStore::series(TimePoint now) {
+  const std::lock_guard lock(mutex_);
   std::erase_if(series_, [&](const auto& entry) {
     const bool idle = now - entry.second.last_change > kIdleProfileSeriesLifetime;
     if (idle) series_count_ -= kSeriesOfASource + entry.second.operator_seconds.size();
@@ -217,8 +232,9 @@ const ProfileStore::SeriesMap& ProfileStore::series(TimePoint now) {
   return series_;
 }
 
-std::vector<KeptProfile> ProfileStore::profiles(const std::function<bool(const KeptProfile&)>& filter,
-                                                size_t limit) const {
+std::vector<KeptProfile> ProfileStore::find(const std::function<bool(const KeptProfile&)>& filter,
+                                            size_t limit) const {
+  const std::lock_guard lock(mutex_);
   std::vector<KeptProfile> found;
   for (auto kept = kept_.rbegin(); kept != kept_.rend() && found.size() < limit; ++kept) {
     if (!kept->profile.empty() && filter(*kept)) found.push_back(*kept);

@@ -4,6 +4,7 @@
 
 #include "analysis/profiles/profile.h"
 #include "core/model/collector_spec.h"
+#include "engine/logs/log_counters.h"
 
 namespace npud {
 
@@ -30,7 +31,7 @@ struct KeptProfile {
 
 class ProfileFeed;
 
-// The profiles in followed logs: each source's latest, and their metrics. Not thread-safe.
+// The profiles in followed logs: each source's latest, and their metrics. Any thread may use it.
 class ProfileStore {
  public:
   static constexpr size_t kSeriesLimit = 2000;
@@ -39,20 +40,32 @@ class ProfileStore {
 
   using SeriesMap = std::map<std::pair<std::string, std::string>, ProfileSeries>;
 
-  ProfileStore(const Registry& registry, std::map<std::string, uint64_t>& dropped);
+  ProfileStore(const Registry& registry, LogCounters& counters);
 
-  // Readies a log's feed for more lines, and makes it if need be.
-  void begin(std::shared_ptr<ProfileFeed>& feed, const std::string& source, uint32_t owner, TimePoint now);
-  // With a vendor, only its reader sees the line.
-  void read_line(ProfileFeed& feed, std::string_view line, std::string_view vendor);
-  void end(ProfileFeed& feed);
+  // A portion of one log. It makes the log's feed if need be.
+  class Reading {
+   public:
+    Reading(ProfileStore& store, std::shared_ptr<ProfileFeed>& feed, const std::string& source,
+            uint32_t owner);
+    Reading(const Reading&) = delete;
+    Reading& operator=(const Reading&) = delete;
+    ~Reading();
+
+    // With a vendor, only its reader sees the line.
+    void read_line(std::string_view line, std::string_view vendor);
+
+   private:
+    ProfileStore& store_;
+    std::lock_guard<std::mutex> lock_;
+    ProfileFeed* feed_ = nullptr;
+  };
+
   // Tells the readers of logs that have fallen quiet, or with `finish` of all.
   void pause(TimePoint now, bool finish);
 
-  const SeriesMap& series(TimePoint now);
+  SeriesMap series(TimePoint now);
   // Newest first.
-  std::vector<KeptProfile> profiles(const std::function<bool(const KeptProfile&)>& filter,
-                                    size_t limit) const;
+  std::vector<KeptProfile> find(const std::function<bool(const KeptProfile&)>& filter, size_t limit) const;
 
  private:
   class Sink;
@@ -63,10 +76,14 @@ class ProfileStore {
   void trim_kept();
 
   std::vector<const CollectorSpec*> vendors_;
-  std::map<std::string, uint64_t>& dropped_;
+  LogCounters& counters_;
+
+  mutable std::mutex mutex_;       // For the results, which a scrape takes.
   std::vector<KeptProfile> kept_;  // Newest last.
   SeriesMap series_;
   size_t series_count_ = 0;
+
+  std::mutex readers_mutex_;
   std::vector<std::shared_ptr<ProfileFeed>> active_;
   std::shared_ptr<std::atomic<size_t>> layers_in_readers_ = std::make_shared<std::atomic<size_t>>(0);
 };

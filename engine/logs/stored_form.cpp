@@ -76,6 +76,39 @@ void visit_event_fields(Record& record, Visit visit) {
   visit("earlier_end_seconds", record.fold.earlier_end_seconds);
 }
 
+template <typename Failure, typename Visit>
+void visit_failure_fields(Failure& failure, Visit visit) {
+  visit("vendor", failure.vendor);
+  visit("is_event", failure.is_event);
+  visit("facts", failure.facts);
+  visit("seen", failure.seen);
+  visit("last_rule", failure.last_rule);
+  visit("seconds", failure.seconds);
+  visit("written_seconds", failure.written_seconds);
+}
+
+json encode_failure(const OpenFailure& failure) {
+  json stored{{"key", percent_encode(failure.key)},
+              {"kind", name_of(failure.kind)},
+              {"digests", failure.digests},
+              {"line", failure.line},
+              {"forgotten_after_line", failure.forgotten_after_line}};
+  visit_failure_fields(failure, [&](const char* key, const auto& value) { write_field(stored, key, value); });
+  return stored;
+}
+
+OpenFailure decode_failure(const json& stored) {
+  OpenFailure failure{.key = percent_decode(text_in(stored, "key")),
+                      .kind = named(kEventKindNames, text_in(stored, "kind"), EventKind::kRuntimeError),
+                      .line = count_in(stored, "line").value_or(0),
+                      .forgotten_after_line = count_in(stored, "forgotten_after_line").value_or(0)};
+  visit_failure_fields(failure, [&](const char* key, auto& value) { read_field(stored, key, value); });
+  for (const json& digest : stored.at("digests")) {
+    if (digest.is_number_integer()) failure.digests.push_back(digest);
+  }
+  return failure;
+}
+
 }  // namespace
 
 std::string encode_object(const json& document) {
@@ -156,9 +189,8 @@ std::vector<HealthHold> decode_holds(const std::string& text, const std::string&
 std::string encode_position(json position, const LogStream& stream) {
   position["lines"] = stream.lines;
   if (!stream.cleaner.unfinished.empty()) position["unfinished"] = percent_encode(stream.cleaner.unfinished);
-  for (const auto& [vendor, memory] : stream.memory) {
-    for (const auto& [name, value] : memory) position["memory"][vendor][name] = percent_encode(value);
-  }
+  for (const OpenFailure& failure : stream.open_failures)
+    position["open_failures"].push_back(encode_failure(failure));
   return encode_object(position);
 }
 
@@ -168,10 +200,9 @@ json decode_position(const std::string& text, LogStream& stream) try {
   if (std::ranges::any_of(position, &json::is_number_float)) return json::object();
   stream.lines = count_in(position, "lines").value_or(0);
   stream.cleaner.unfinished = percent_decode(position.value("unfinished", ""));
-  stream.memory.clear();
-  for (const auto& [vendor, memory] : position.value("memory", std::map<std::string, Details>())) {
-    for (const auto& [name, value] : memory) stream.memory[vendor][name] = percent_decode(value);
-  }
+  stream.open_failures.clear();
+  for (const json& failure : position.value("open_failures", json::array()))
+    stream.open_failures.push_back(decode_failure(failure));
   return position;
 } catch (const json::exception&) {
   return json::object();

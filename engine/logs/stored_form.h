@@ -2,7 +2,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "engine/logs/history.h"
+#include "analysis/logs/log_stream.h"
+#include "engine/logs/event_store.h"
 
 // The JSON that the state database holds. Keys are only ever added, and a missing key has a default,
 // so that every release reads what an earlier one wrote.

@@ -4,14 +4,9 @@
 
 #include <set>
 
-<<<<<<< HEAD
+#include "analysis/logs/event_record.h"
 #include "core/base/text.h"
 #include "engine/api/status_json.h"
-=======
-#include "collectors/model/text.h"
-#include "engine/logs/event_record.h"
-#include "engine/status_json.h"
->>>>>>> main
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/vendor_text.h"

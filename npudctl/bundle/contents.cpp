@@ -77,7 +77,8 @@ MaybeError look_at_machine(const LocalSettings& local, const std::string& rootfs
   contents.recording.logs = snapshot.logs;
   json status = status_json(snapshot, caller);
   status["source"] = "local";
-  const auto events = engine.logs().history()->events([](const Event&) { return true; }, EventLog::kLimit);
+  const auto events =
+      engine.logs().history()->events.find([](const Event&) { return true; }, EventLog::kLimit);
   contents.documents.insert(
       {{"status", status},
        {"events", json{{"events", events_json(events, registry, caller)}}},

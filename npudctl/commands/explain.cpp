@@ -1,6 +1,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "analysis/logs/rule_book.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "engine/api/status_json.h"
@@ -16,9 +17,9 @@ int run_explain(const GlobalOptions& options, const std::string& query) {
   std::vector<std::string> vendors;
   std::vector<std::string> blocks;
   for (const CollectorSpec& spec : builtin_collectors()) {
-    if (!spec.logs.explain) continue;
+    if (builtin_rules(spec).codes.codes.empty()) continue;
     vendors.push_back(spec.name);
-    const auto entry = spec.logs.explain(trim(query));
+    const auto entry = explain(spec, query);
     if (!entry) continue;
     found.push_back({{"vendor", spec.name},
                      {"code", entry->code},

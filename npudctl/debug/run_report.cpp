@@ -34,7 +34,7 @@ void add_events_and_artifacts(const FinishedRun& run, json& report) {
   logs.scan_artifacts_once();
 
   const Viewer everything{.is_operator = true};
-  const auto events = logs.history()->events([](const Event&) { return true; }, SIZE_MAX);
+  const auto events = logs.history()->events.find([](const Event&) { return true; }, SIZE_MAX);
   report["events"] = events_json(events, builtin_collectors(), everything);
   auto artifacts = logs.artifacts();
   // Their times are whole seconds.

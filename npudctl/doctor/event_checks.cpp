@@ -53,7 +53,7 @@ void check_resets(const json& device, const Facts& facts, Findings& findings) {
   if (resets < kRepeatedResets) {
     // A counter can include routine resets, such as one after each job, so it serves only where no log does.
     const double counted = figure_at(device, "resets").value_or(0);
-    if (spec_of_device(device).logs.read_kernel_line || counted < double{kRepeatedResets}) return;
+    if (spec_of_device(device).logs.read_kernel_header || counted < double{kRepeatedResets}) return;
     how_often = fmt::format("{:.0f} times since its driver was loaded", counted);
     evidence = {fmt::format("the driver's reset counter is {:.0f}", counted)};
   }

@@ -80,10 +80,12 @@ json look_by_itself(const LocalSettings& local, Facts& facts) {
   const double since = unix_seconds_now() - kDaySeconds;
   facts.status = status_json(engine.snapshot(), caller);
   facts.config = config_json(config);
-  facts.events = events_json(
-      history.events([&](const Event& event) { return event.timestamp_seconds >= since; }, EventLog::kLimit),
-      builtin_collectors(), caller);
-  for (const KeptProfile& kept : history.profiles([](const KeptProfile&) { return true; }, kProfilesJudged)) {
+  facts.events =
+      events_json(history.events.find([&](const Event& event) { return event.timestamp_seconds >= since; },
+                                      EventLog::kLimit),
+                  builtin_collectors(), caller);
+  for (const KeptProfile& kept :
+       history.profiles.find([](const KeptProfile&) { return true; }, kProfilesJudged)) {
     facts.profiles.push_back(profile_json(kept.profile, *kept.vendor, 0));
     facts.profiles.back()["source"] = kept.source;
   }

@@ -57,7 +57,7 @@ Result<json> Source::events(size_t limit) const {
 }
 
 json Source::local_events(size_t limit, double since) const {
-  const auto events = engine_->logs().history()->events(
+  const auto events = engine_->logs().history()->events.find(
       [&](const Event& event) { return event.timestamp_seconds >= since; }, limit);
   return events_json(events, builtin_collectors(), {.is_operator = true});
 }

@@ -8,5 +8,5 @@ if(benchmark_FOUND)
   add_executable(npud-bench-parsers EXCLUDE_FROM_ALL parsers/main.cpp)
   # The linker may take its copies of inline functions for the parsers' own.
   target_compile_options(npud-bench-parsers PRIVATE -O2)
-  target_link_libraries(npud-bench-parsers PRIVATE npud_collectors benchmark::benchmark)
+  target_link_libraries(npud-bench-parsers PRIVATE npud_collectors npud_log_analysis benchmark::benchmark)
 endif()

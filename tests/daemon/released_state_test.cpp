@@ -60,7 +60,7 @@ class ReleasedState : public ::testing::Test {
   }
 
   nlohmann::json events() {
-    return events_json(engine->logs().history()->events([](const Event&) { return true; }, SIZE_MAX),
+    return events_json(engine->logs().history()->events.find([](const Event&) { return true; }, SIZE_MAX),
                        builtin_collectors(), {.is_operator = true});
   }
 

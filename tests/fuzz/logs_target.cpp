@@ -33,7 +33,7 @@ bool run_logs(std::string_view input) {
   const auto history = read_logs(sections, 0);
   const Snapshot snapshot{.logs = final_totals(*history)};
   check_metrics(snapshot);
-  check_events(history->events([](const Event&) { return true; }, 4));
+  check_events(history->events.find([](const Event&) { return true; }, 4));
   // One that could not be read back would have the whole database set aside.
   for (const auto& [id, record] : history->take_changes().events) {
     if (!record) continue;

@@ -113,7 +113,7 @@ Target machine_target(const std::string& name, const std::function<bool(const Co
 }  // namespace
 
 std::vector<Target> machine_targets() {
-  const auto is_generic = [](const CollectorSpec& spec) { return spec.logs.read_line == nullptr; };
+  const auto is_generic = [](const CollectorSpec& spec) { return !spec.logs.has_rules(); };
   std::vector<Target> targets;
   for (const CollectorSpec& vendor : builtin_collectors()) {
     if (is_generic(vendor)) continue;

@@ -7,6 +7,7 @@
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "engine/logs/follow/kernel_reader.h"
+#include "engine/logs/log_batch.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/memory_host.h"
 #include "tests/fuzz/polling.h"
@@ -50,7 +51,8 @@ void MemoryLog::reopen() {
 }
 
 void read_kernel_records(History& history, LogStream& stream, std::string_view text) {
-  History::Batch batch(history, stream);
+  stream.is_kernel = true;
+  LogBatch batch(history, stream);
   for (const std::string_view line : split_lines(text)) {
     if (const auto record = parse_kernel_record(line))
       batch.add_kernel_line(record->text, record->sequence, record->seconds);
@@ -74,8 +76,8 @@ std::unique_ptr<History> make_history() {
 }
 
 LogTotals final_totals(History& history) {
-  history.pause_profiles(true);
-  history.settle_all();
+  history.profiles.pause(Clock::now(), true);
+  history.events.settle_all();
   return history.totals();
 }
 

@@ -75,7 +75,7 @@ bool run_state(std::string_view input) {
     if (name.starts_with(LogFile::kNotePrefix)) resume_file(*history, name, *value, lines["file"]);
   }
   check_metrics({.logs = final_totals(*history)});
-  check_events(history->events([](const Event&) { return true; }, 4));
+  check_events(history->events.find([](const Event&) { return true; }, 4));
   return !stored.empty();
 }
 
@@ -90,7 +90,8 @@ Inputs states_of_logs() {
     const std::string_view half = log.body.substr(0, log.body.find('\n', log.body.size() / 2) + 1);
     if (log.kind == "kernel") {
       read_kernel_records(*history, stream, half);
-      history->set_note("kernel", encode_position({{"boot_id", kBootId}, {"sequence", 1}}, stream));
+      history->checkpoints.set_note("kernel",
+                                    encode_position({{"boot_id", kBootId}, {"sequence", 1}}, stream));
     } else {
       MemoryLog(*history, log.name, 1).append(half);
     }

@@ -1,6 +1,7 @@
 // The parsers of one short text. Each is given the whole input.
 #include <algorithm>
 
+#include "analysis/logs/rule_book.h"
 #include "collectors/registry.h"
 #include "core/base/setting.h"
 #include "core/base/shell.h"
@@ -55,7 +56,7 @@ void read_as_typed_value(const std::string& text) {
   require(parse_percentage(text).value_or(0) >= 0, "a percentage is not negative", text);
   check_plain_text(suggest(text, {"interval", "timeout"}));
   for (const CollectorSpec& vendor : builtin_collectors()) {
-    const auto explanation = vendor.logs.explain ? vendor.logs.explain(text) : std::nullopt;
+    const auto explanation = explain(vendor, text);
     require(!explanation || !explanation->meaning.empty(), "a known code has a meaning", text);
   }
 }

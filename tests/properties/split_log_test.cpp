@@ -20,7 +20,7 @@ using ::testing::HasSubstr;
 std::vector<std::string> vendors_with_logs() {
   std::vector<std::string> names;
   for (const CollectorSpec& spec : builtin_collectors()) {
-    if (spec.logs.read_line != nullptr) names.push_back(spec.name);
+    if (spec.logs.has_rules()) names.push_back(spec.name);
   }
   return names;
 }
@@ -78,7 +78,7 @@ TEST_P(SplitLog, NorDoesARestartThereInAContainersLog) {
 
 TEST_P(SplitLog, KernelRecordsMayArriveByteByByte) {
   const std::string text = sample("logs", ".kmsg");
-  ASSERT_EQ(text.empty(), vendor.logs.read_kernel_line == nullptr);
+  ASSERT_EQ(text.empty(), vendor.logs.read_kernel_header == nullptr);
   if (text.empty()) return;
   const auto counts = [&](size_t piece) {
     const testing::TempFolder root;

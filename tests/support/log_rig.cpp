@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
+#include "engine/logs/log_batch.h"
 #include "engine/logs/stored_form.h"
 #include "tests/support/seeds.h"
 
@@ -26,14 +27,14 @@ void LogRig::feed(std::string_view text, const std::string& file_name) {
   LogStream& stream = file(file_name);
   offer_seed("logs", "@@ file " + file_name + "\n" + std::string(text));
   for (const std::string_view line : split_lines(text)) {
-    History::Batch(history_, stream).add_line(line, line.data() - text.data());
+    LogBatch(history_, stream).add_line(line, line.data() - text.data());
     decode_position(encode_position(nlohmann::json::object(), stream), stream);
   }
 }
 
 void LogRig::feed_kernel(std::string_view text) {
   LogStream& stream =
-      streams_.try_emplace("kernel", LogStream{"kernel", "/dev/kmsg", {"kernel"}}).first->second;
+      streams_.try_emplace("kernel", LogStream{"kernel", "/dev/kmsg", {"kernel"}, true}).first->second;
   for (std::string_view line : split_lines(text)) {
     kernel_seconds_ += 0.001;
     const size_t close = line.find("] ");
@@ -42,16 +43,17 @@ void LogRig::feed_kernel(std::string_view text) {
     if (parse_number(stamp) || split(stamp, ':').size() == 3) line.remove_prefix(close + 2);
     kernel_seconds_ = parse_number(stamp).value_or(kernel_seconds_);
     offer_seed("logs", fmt::format("@@ kernel\n3,{},{:.0f},-;{}", stream.lines, kernel_seconds_ * 1e6, line));
-    History::Batch(history_, stream).add_kernel_line(line, stream.lines, kernel_seconds_);
+    LogBatch(history_, stream).add_kernel_line(line, stream.lines, kernel_seconds_);
+    decode_position(encode_position(nlohmann::json::object(), stream), stream);
   }
 }
 
 std::vector<Event> LogRig::events() {
-  return history_.events([](const Event&) { return true; }, SIZE_MAX);
+  return history_.events.find([](const Event&) { return true; }, SIZE_MAX);
 }
 
 uint64_t LogRig::count(EventKind kind) {
-  history_.settle_all();
+  history_.events.settle_all();
   uint64_t total = 0;
   for (const auto& [labels, count] : history_.totals().events)
     total += labels[1] == name_of(kind) ? count : 0;
@@ -59,7 +61,7 @@ uint64_t LogRig::count(EventKind kind) {
 }
 
 uint64_t LogRig::code_count(const std::string& code) {
-  history_.settle_all();
+  history_.events.settle_all();
   uint64_t total = 0;
   for (const LabelledCount& series : history_.totals().codes)
     total += series.labels[1] == code ? series.count : 0;

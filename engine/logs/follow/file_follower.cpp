@@ -53,7 +53,7 @@ FileFollower::FileFollower(const Registry& registry, History& history, int64_t s
                             kClockSlackSeconds),
       limit_(limit),
       inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
-  for (const auto& [note, value] : history.notes()) {
+  for (const auto& [note, value] : history.checkpoints.notes()) {
     if (note == kCutoffNote) cutoff_ = ReadCutoff(std::max(skip_before_ns, parse_integer(value).value_or(0)));
     if (!note.starts_with(LogFile::kNotePrefix)) continue;
     if (auto file = LogFile::restore(note, value)) files_.insert(std::move(*file));
@@ -92,12 +92,12 @@ MaybeError FileFollower::rescan(const std::vector<LogPlace>& places, Duration li
   };
   LogSearch search = search_logs(places, registry_, options);
   for (const int watch : stale_watches) ::inotify_rm_watch(inotify_.get(), watch);
-  if (search.truncated) history_.count_dropped("log_folder_entries");
+  if (search.truncated) history_.counters.count_dropped("log_folder_entries");
 
   const std::vector<FileId> ranked = by_claim_to_a_slot(search.files);
   const size_t wanted = std::min(ranked.size(), limit_);
   stop_following(std::span(ranked).subspan(wanted));
-  for (size_t i = left_out_; i < ranked.size() - wanted; ++i) history_.count_dropped("log_files");
+  for (size_t i = left_out_; i < ranked.size() - wanted; ++i) history_.counters.count_dropped("log_files");
   left_out_ = ranked.size() - wanted;
 
   for (auto& [id, open] : open_) {
@@ -128,8 +128,8 @@ LogFile& FileFollower::known_file(FileId id, const std::string& path) {
     if (old->second.stream.path != path || open_.contains(old->first)) continue;
     auto moved = files_.extract(old);
     const std::string old_note = std::exchange(moved.mapped().stream.id, LogFile(id).stream.id);
-    history_.set_note(moved.mapped().stream.id, moved.mapped().position());
-    history_.set_note(old_note, std::nullopt);
+    history_.checkpoints.set_note(moved.mapped().stream.id, moved.mapped().position());
+    history_.checkpoints.set_note(old_note, std::nullopt);
     moved.key() = id;
     return files_.insert(std::move(moved)).position->second;
   }
@@ -169,7 +169,7 @@ MaybeError FileFollower::follow(FileId id, const LogCandidate& candidate) {
     file.open(std::move(descriptor), is_ahead ? cutoff_if_ahead : cutoff_.present_ns(),
               place.written_from_start);
   }
-  if (is_opened || renamed) history_.set_note(file.stream.id, file.position());
+  if (is_opened || renamed) history_.checkpoints.set_note(file.stream.id, file.position());
   if (is_opened || file.differs_from(candidate)) with_news_.insert(id);
   return std::nullopt;
 }
@@ -201,13 +201,13 @@ void FileFollower::close_file(FileId id, const std::vector<FileId>& unread_copie
   file_watches_.erase(open.mapped().watch);
   with_news_.erase(id);
   if (is_deleted) {
-    history_.set_note(file.stream.id, std::nullopt);
+    history_.checkpoints.set_note(file.stream.id, std::nullopt);
     files_.erase(id);
     return;
   }
   file.close();
   file.resume_path.clear();
-  history_.set_note(file.stream.id, file.position());
+  history_.checkpoints.set_note(file.stream.id, file.position());
 }
 
 // A forgotten file must not be read again, so all that is as old is then taken as read.
@@ -222,8 +222,8 @@ void FileFollower::forget_oldest() {
   for (const auto& [modified, id] : closed) {
     cutoff_ = ReadCutoff(std::max(cutoff_.present_ns(),
                                   std::min(modified + 1, static_cast<int64_t>(unix_seconds_now() * 1e9))));
-    history_.set_note(kCutoffNote, std::to_string(cutoff_.stated_ns()));
-    history_.set_note(files_.extract(id).mapped().stream.id, std::nullopt);
+    history_.checkpoints.set_note(kCutoffNote, std::to_string(cutoff_.stated_ns()));
+    history_.checkpoints.set_note(files_.extract(id).mapped().stream.id, std::nullopt);
   }
 }
 
@@ -236,8 +236,8 @@ LogFile::Copy FileFollower::compare(FileId copy_id, FileId original_id) {
   const int64_t known_before = copy.copied_bytes();
   const LogFile::Copy result = copy.take_over_from(original, open.has_live_name || open.just_lost_live_name);
   if (result == LogFile::Copy::kTookOver || copy.copied_bytes() != known_before) {
-    history_.set_note(copy.stream.id, copy.position());
-    history_.set_note(original.stream.id, original.position());
+    history_.checkpoints.set_note(copy.stream.id, copy.position());
+    history_.checkpoints.set_note(original.stream.id, original.position());
   }
   if (result == LogFile::Copy::kTookOver) with_news_.insert(original_id);
   return result;

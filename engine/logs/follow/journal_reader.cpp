@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/logs/log_batch.h"
 #include "engine/logs/stored_form.h"
 
 namespace npud {
@@ -30,7 +31,7 @@ JournalReader::JournalReader(History& history, std::string rootfs, double first_
       cutoff_(static_cast<int64_t>(first_start_seconds * 1e9)),
       trigger_(std::move(trigger)),
       journal_(nullptr, ::sd_journal_close) {
-  for (const auto& [note, value] : history.notes()) {
+  for (const auto& [note, value] : history.checkpoints.notes()) {
     if (!note.starts_with(kJournalNotePrefix)) continue;
     Unit& unit = units_[note];
     const auto stored = decode_position(value, unit.stream);
@@ -66,9 +67,10 @@ void JournalReader::set_units(const std::vector<JournalUnit>& units) {
   for (auto entry = units_.begin(); entry != units_.end();) {
     auto& [note, unit] = *entry;
     const bool is_wanted = wanted.contains(note);
-    if (std::exchange(unit.wanted, is_wanted) != is_wanted) history_.set_note(note, position_of(unit));
+    if (std::exchange(unit.wanted, is_wanted) != is_wanted)
+      history_.checkpoints.set_note(note, position_of(unit));
     const bool forget = !is_wanted && units_.size() > kMostRememberedUnits;
-    if (forget) history_.set_note(note, std::nullopt);
+    if (forget) history_.checkpoints.set_note(note, std::nullopt);
     entry = forget ? units_.erase(entry) : std::next(entry);
   }
   if (wanted.empty() || !readable_) journal_.reset();
@@ -125,7 +127,7 @@ bool JournalReader::read_portion(Unit& unit) {
   }
   if (entries.empty()) return false;
 
-  History::Batch batch(history_, unit.stream);
+  LogBatch batch(history_, unit.stream);
   for (const auto& [text, microseconds] : entries) {
     batch.set_written_at(static_cast<double>(microseconds) / 1e6);
     batch.add_line(text, 0);

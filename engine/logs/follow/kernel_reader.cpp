@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
+#include "engine/logs/log_batch.h"
 #include "engine/logs/stored_form.h"
 
 namespace npud {
@@ -51,13 +52,13 @@ KernelReader::KernelReader(History& history, const std::string& rootfs, Start st
       path_(rootfs + "/dev/kmsg"),
       start_(std::move(start)),
       trigger_(std::move(trigger)),
-      stream_{"kernel", "/dev/kmsg", {"kernel"}} {
-  auto notes = history.notes();
+      stream_{"kernel", "/dev/kmsg", {"kernel"}, true} {
+  auto notes = history.checkpoints.notes();
   const auto stored = decode_position(notes["kernel"], stream_);
   if (stored.contains("sequence") && text_in(stored, "boot_id") == start_.boot_id) {
     last_sequence_ = count_in(stored, "sequence").value_or(-1);
   } else {
-    stream_.memory.clear();
+    stream_.open_failures.clear();
     skips_backlog_ = start_.is_first_boot;
   }
   stream_.id = "kernel " + start_.boot_id;  // Time stamps start anew with each boot, and so must keys.
@@ -74,7 +75,7 @@ MaybeError KernelReader::open() {
     Error error = system_error("/dev/kmsg", errno);
     // Whatever appears there later is new.
     if (error.kind == ErrorKind::kNotFound && std::exchange(skips_backlog_, false))
-      history_.set_note("kernel", position());
+      history_.checkpoints.set_note("kernel", position());
     return error;
   }
   if (source_ && ::fstat(source_.get(), &held) == 0 && held.st_ino == named.st_ino &&
@@ -109,7 +110,7 @@ std::string KernelReader::take_text(bool& more) {
   while (is_device_ && text.size() < kKernelPortionBytes) {
     const ssize_t count = ::read(source_.get(), data.data(), data.size());
     if (count < 0 && errno == EPIPE) {  // Overwritten before it was read; the next read goes on.
-      history_.count_dropped("kernel_overrun");
+      history_.counters.count_dropped("kernel_overrun");
       continue;
     }
     if (count <= 0) break;
@@ -132,7 +133,7 @@ bool KernelReader::read_portion() {
   const std::string text = take_text(more);
   const int64_t before = last_sequence_;
   const TimePoint now = Clock::now();
-  History::Batch batch(history_, stream_);
+  LogBatch batch(history_, stream_);
   for (const std::string_view line : split_lines(text)) {
     const auto record = parse_kernel_record(line);
     const bool in_backlog = is_device_ || offset_ + (line.data() - text.data()) < backlog_end_;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/base/text.h"
+#include "engine/logs/log_batch.h"
 #include "engine/logs/stored_form.h"
 
 namespace npud {
@@ -199,7 +200,8 @@ LogFile::Copy LogFile::take_over_from(LogFile& original, bool has_live_name) {
     // An earlier backup leaves the mark to the copy that the rotation made.
     if (copied_.offset == 0 && whole.offset >= read) original.previous_ = {};
     skip_to(std::min(whole.offset, read));
-    stream.memory = original.stream.memory;
+    stream.lines = original.stream.lines;
+    stream.open_failures = original.stream.open_failures;
     return Copy::kTookOver;
   }
   // It has gone its own way, so it is a live log that only started alike.
@@ -228,7 +230,7 @@ bool LogFile::read_portion(History& history, std::string& buffer) {
       only_a_hole ? 0
                   : std::max<ssize_t>(::pread(descriptor_.get(), buffer.data(), buffer.size(), offset_), 0);
   const std::string_view data(buffer.data(), count);
-  History::Batch batch(history, stream);
+  LogBatch batch(history, stream);
   batch.set_written_at(static_cast<double>(modified_ns_) / 1e9);
   const std::string_view used = data.substr(0, consume(batch, data));
   head_ += used.substr(0, kMarkBytes - std::min<int64_t>(offset_, kMarkBytes));
@@ -240,7 +242,7 @@ bool LogFile::read_portion(History& history, std::string& buffer) {
 }
 
 // Returns the bytes dealt with. Half a line stays in the file until its end is written.
-size_t LogFile::consume(History::Batch& batch, std::string_view data) {
+size_t LogFile::consume(LogBatch& batch, std::string_view data) {
   size_t start = 0;
   while (true) {
     while (start < data.size() && data[start] == '\0') ++start;
@@ -262,7 +264,7 @@ void LogFile::read_unfinished_line(History& history, std::string& buffer) {
   const int64_t start = offset_;
   move_to(offset_ + static_cast<int64_t>(buffer.size()));
   discarding_ = true;
-  History::Batch batch(history, stream);
+  LogBatch batch(history, stream);
   batch.add_line(buffer, start);
   batch.set_position(position());
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/logs/follow/log_place.h"
-#include "engine/logs/history.h"
+#include "engine/logs/log_batch.h"
 
 namespace npud {
 
@@ -64,7 +64,7 @@ class LogFile {
   bool was_copied_before_truncation(const LogFile& original, const Mark& whole) const;
   void skip_to(int64_t offset);
   void move_to(int64_t offset);
-  size_t consume(History::Batch& batch, std::string_view data);
+  size_t consume(LogBatch& batch, std::string_view data);
 
   FileDescriptor descriptor_;
   bool is_new_ = true;

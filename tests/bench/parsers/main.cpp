@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "analysis/logs/grouper.h"
 #include "collectors/accel/fdinfo.h"
 #include "collectors/ascend/info_table.h"
 #include "collectors/devfreq/parsers.h"
@@ -23,10 +24,10 @@ namespace {
 
 class CountingSink : public LogSink {
  public:
-  void count_line(std::string_view /*component*/, LogLevel /*level*/) override { ++lines; }
-  void report(Fault /*fault*/) override {}
-  void recovered(const std::string& /*device*/, EventKind /*kind*/) override {}
-  bool knows_device(const std::string& /*device*/) const override { return false; }
+  void count_line(const std::string& /*vendor*/, std::string_view /*component*/,
+                  LogLevel /*level*/) override {
+    ++lines;
+  }
 
   size_t lines = 0;
 };
@@ -57,15 +58,14 @@ void status(benchmark::State& state, const char* name, size_t expected, size_t (
 }
 
 void log_of(benchmark::State& state, const std::string& vendor) {
-  const LineReader read =
-      std::ranges::find(builtin_collectors(), vendor, &CollectorSpec::name)->logs.read_line;
+  const RuleBook book(builtin_collectors());
   const std::string text = input(vendor + ".log");
   const auto lines = split_lines(text);
-  LogMemory memory;
-  int64_t number = 0;
+  LogStream stream;
   measure(state, text, lines.size(), [&] {
     CountingSink sink;
-    for (const std::string_view line : lines) read({line, "job.log", ++number}, memory, sink);
+    Grouper grouper(book, stream, sink);
+    for (const std::string_view line : lines) grouper.read({line, "job.log", ++stream.lines});
     return sink.lines;
   });
 }

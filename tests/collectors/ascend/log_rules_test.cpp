@@ -199,7 +199,7 @@ TEST_F(AscendLogs, TheLinkersMessageHasItsFix) {
 }
 
 TEST_F(AscendLogs, CodesAreExplained) {
-  const auto explain = registration().logs.explain;
+  const auto explain = [](std::string_view code) { return npud::explain(registration(), code); };
   for (const char* query : {"507035", "0x7bc9b", "acl_error_rt_vector_core_exception"}) {
     EXPECT_EQ(explain(query).value_or(Explanation()).code, "507035");
   }

@@ -210,12 +210,12 @@ TEST_F(GaudiLogs, FoldersAndCopies) {
 
 TEST_F(GaudiLogs, ExplainsEveryCode) {
   for (int status = 0; status <= 47; ++status) {
-    const Explanation found = spec.logs.explain(std::to_string(status)).value_or(Explanation());
+    const Explanation found = explain(spec, std::to_string(status)).value_or(Explanation());
     EXPECT_NE(found.next_step, "") << status;
   }
-  EXPECT_EQ(spec.logs.explain("SYNDEVICERESET")->code, "17");
-  EXPECT_EQ(spec.logs.explain("0x80000")->name, "razwi");
-  for (const char* query : {"48", "507035", "EZ9999", "unknown", ""}) EXPECT_FALSE(spec.logs.explain(query));
+  EXPECT_EQ(explain(spec, "SYNDEVICERESET")->code, "17");
+  EXPECT_EQ(explain(spec, "0x80000")->name, "razwi");
+  for (const char* query : {"48", "507035", "EZ9999", "unknown", ""}) EXPECT_FALSE(explain(spec, query));
 }
 
 }  // namespace

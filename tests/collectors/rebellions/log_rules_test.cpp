@@ -127,31 +127,8 @@ TEST(RebellionsLogs, ARefusedVariableHasAFix) {
   }
 }
 
-TEST(RebellionsLogs, RemembersLittleAndForgets) {
-  struct : LogSink {
-    void count_line(std::string_view, LogLevel) override {}
-    void report(Fault) override {}
-    void recovered(const std::string&, EventKind) override {}
-    bool knows_device(const std::string&) const override { return false; }
-  } sink;
-  const LineReader read = registration().logs.read_line;
-  LogMemory memory;
-  int64_t number = 0;
-  while (++number < 100) {
-    const std::string text = "(W pid=" + std::to_string(number) + ") " + kInference;
-    EXPECT_TRUE(read({.text = text, .number = number}, memory, sink));
-  }
-  EXPECT_EQ(memory.size(), 32);
-  while (++number < 1'000'000) {
-    ASSERT_FALSE(read({.text = "2027-01-02 03:04:05 INFO [http_server.py:12] GET /v1/list_models 200 in 3 ms",
-                       .number = number},
-                      memory, sink));
-  }
-  EXPECT_TRUE(memory.empty());
-}
-
 TEST(RebellionsCodes, AreFoundByNumberOrName) {
-  const auto lookup = registration().logs.explain;
+  const auto lookup = [](std::string_view code) { return npud::explain(registration(), code); };
   EXPECT_EQ(lookup("504").value().name, "SYS_TASK_ABORTED");
   EXPECT_EQ(lookup("sys_ebusy").value().code, "-16");
   for (const char* query : {"201", "501", "-16", "device_graph_conversion", "LOADING_", "rccl_odd"})

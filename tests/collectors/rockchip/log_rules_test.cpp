@@ -132,7 +132,7 @@ TEST_F(RockchipLogs, ARocketTimeoutOnAnyCoreIsTheAccelDevices) {
 }
 
 TEST(RockchipExplain, FindsEachCodeByNumberAndByName) {
-  const auto lookup = registration().logs.explain;
+  const auto lookup = [](std::string_view code) { return npud::explain(registration(), code); };
   for (int code = -1; code >= -13; --code) {
     const Explanation found = lookup(std::to_string(code)).value();
     EXPECT_FALSE(found.meaning.empty() || found.next_step.empty());

@@ -17,7 +17,7 @@ class RelatingEvents : public ::testing::Test {
   }
 
   void add(EventKind kind, uint32_t owner = 0, int pid = 0) {
-    history.add_event(
+    history.events.add(
         {.timestamp_seconds = unix_seconds_now(), .vendor = "any", .kind = kind, .pid = pid, .owner = owner});
   }
 

@@ -11,10 +11,7 @@ namespace npud {
 
 // A vendor for whom every line is a failure, so that the history shows what was read.
 inline const Registry kEveryLine{
-    {.name = "any", .logs = {.read_line = [](const LogLine& line, LogMemory&, LogSink& sink) {
-                      if (!line.text.empty()) sink.report({.kind = EventKind::kHang});
-                      return true;
-                    }}}};
+    {.name = "any", .logs = {.yaml = "rules: {id: any, match: ., kind: hang, examples: x}"}}};
 
 // A follower of one folder, with a "database" that survives its restarts.
 class FollowerRig {
@@ -46,7 +43,7 @@ class FollowerRig {
   std::vector<std::string> lines() {
     poll();
     std::vector<std::string> texts;
-    for (const Event& event : history->events([](const Event&) { return true; }, SIZE_MAX))
+    for (const Event& event : history->events.find([](const Event&) { return true; }, SIZE_MAX))
       texts.push_back(event.message);
     return texts;
   }

@@ -203,7 +203,7 @@ TEST_F(Follower, AFloodInOneFileDoesNotDelayAnother) {
   append("b.log", "fault\n");
   follower->rescan(places, {});
   EXPECT_TRUE(follower->read_round());
-  EXPECT_EQ(history->last_event_id(), 1);
+  EXPECT_EQ(history->events.last_id(), 1);
 }
 
 TEST_F(Follower, NotificationsBringNewsWithoutARescan) {
@@ -212,7 +212,7 @@ TEST_F(Follower, NotificationsBringNewsWithoutARescan) {
   append("a.log", "one\n");
   EXPECT_FALSE(follower->take_notifications());
   follower->read_round();
-  EXPECT_EQ(history->last_event_id(), 1);
+  EXPECT_EQ(history->events.last_id(), 1);
   append("b.log", "");
   EXPECT_TRUE(follower->take_notifications());
 }

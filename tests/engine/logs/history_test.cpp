@@ -41,21 +41,21 @@ TEST(EventHistory, AnnouncesOnlyTheFirstChangeSinceTheLastWereTaken) {
   rig.poll();
   rig.commit();
   int announced = 0;
-  rig.history->on_change([&] { ++announced; });
+  rig.history->checkpoints.on_change([&] { ++announced; });
   rig.poll();
-  EXPECT_FALSE(rig.history->has_changes());
+  EXPECT_FALSE(rig.history->checkpoints.has_changes());
 
   rig.append("app.log", "\n");
   rig.poll();
   EXPECT_EQ(announced, 1);
-  EXPECT_TRUE(rig.history->has_changes());
-  EXPECT_FALSE(rig.history->has_urgent_changes());
-  rig.history->add_event({});
+  EXPECT_TRUE(rig.history->checkpoints.has_changes());
+  EXPECT_FALSE(rig.history->checkpoints.has_urgent_changes());
+  rig.history->events.add({});
   EXPECT_EQ(announced, 1);
-  EXPECT_TRUE(rig.history->has_urgent_changes());
+  EXPECT_TRUE(rig.history->checkpoints.has_urgent_changes());
 
   rig.commit();
-  rig.history->add_event({});
+  rig.history->events.add({});
   EXPECT_EQ(announced, 2);
 }
 
@@ -63,11 +63,11 @@ class FullHistory : public ::testing::Test {
  protected:
   // None repeats another.
   void add(int count, std::optional<uint32_t> owner, EventKind kind) {
-    for (int i = 0; i < count; ++i) history.add_event({.kind = kind, .pid = ++pid, .owner = owner});
+    for (int i = 0; i < count; ++i) history.events.add({.kind = kind, .pid = ++pid, .owner = owner});
   }
   size_t held(std::optional<uint32_t> owner, EventKind kind) {
     const auto is_one = [&](const Event& event) { return event.owner == owner && event.kind == kind; };
-    return history.event_ids(is_one, SIZE_MAX).size();
+    return history.events.find_ids(is_one, SIZE_MAX).size();
   }
 
   History history{kEveryLine};
@@ -91,7 +91,7 @@ TEST_F(FullHistory, EvictsTheCommonestSortFirst) {
 TEST_F(FullHistory, AUserWithManySortsPushesOutOnlyTheirOwn) {
   add(900, {}, EventKind::kReset);
   add(900, 1, EventKind::kHang);
-  for (int i = 0; i < 9000; ++i) history.add_event({.vendor = std::to_string(i % 50), .pid = i, .owner = 2});
+  for (int i = 0; i < 9000; ++i) history.events.add({.vendor = std::to_string(i % 50), .pid = i, .owner = 2});
   EXPECT_EQ(held({}, EventKind::kReset), 900U);
   EXPECT_EQ(held(1, EventKind::kHang), 900U);
   EXPECT_EQ(held(2, EventKind::kRuntimeError), 8200U);

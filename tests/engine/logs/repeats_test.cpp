@@ -3,6 +3,7 @@
 
 #include "core/base/text.h"
 #include "engine/logs/follow/kernel_reader.h"
+#include "engine/logs/log_batch.h"
 #include "engine/logs/stored_form.h"
 
 namespace npud {
@@ -10,25 +11,23 @@ namespace {
 
 using ::testing::ElementsAre;
 
-// Lines are "<kind> <key or -> <any text>", or "recovered <kind>".
-bool read_plain_fault(const LogLine& line, LogMemory& /*memory*/, LogSink& sink) {
-  const auto words = split_words(line.text);
-  const auto kind_named = [](std::string_view name) {
-    return static_cast<EventKind>(std::ranges::find(kEventKindNames, name) - kEventKindNames.begin());
-  };
-  if (words.at(0) == "recovered") {
-    sink.recovered("d0", kind_named(words.at(1)));
-  } else {
-    sink.report({.kind = kind_named(words.at(0)),
-                 .message = std::string(line.text.substr(words.at(2).data() - line.text.data())),
-                 .key = std::string(words.at(1) == "-" ? "" : words.at(1)),
-                 .health = Health{HealthState::kDegraded, "a fault"}});
+// Lines are "<kind> <key or -> <any text>", or "recovered throttle".
+const std::string kPlainRules = [] {
+  std::string text =
+      "rules:\n- {id: recovered, in: kernel, role: notice, match: ^recovered, recovers: throttle, examples: "
+      "x}\n";
+  for (const std::string_view kind : kEventKindNames) {
+    for (const std::string_view log : {"log", "kernel"}) {
+      text += fmt::format(
+          "- {{id: {0}-{1}, in: {1}, kind: {0}, match: '^{0} (?:-|(?P<_key>\\w+)) (?P<text>.*)', examples: x,"
+          " follows: {{after: event, same: _key, repeats: always}}{2}}}\n",
+          kind, log, log == "log" ? "" : ", health: {state: degraded, reason: a fault, for: 5m}");
+    }
   }
-  return true;
-}
+  return text;
+}();
 
-const Registry kPlainFaults{
-    {.name = "any", .logs = {.read_line = read_plain_fault, .read_kernel_line = read_plain_fault}}};
+const Registry kPlainFaults{{.name = "any", .logs = {.yaml = kPlainRules}}};
 
 class Repeats : public ::testing::Test {
  protected:
@@ -44,15 +43,15 @@ class Repeats : public ::testing::Test {
     history.emplace(kPlainFaults);
     history->set_device_source([] { return DeviceIndex{{{.name = "d0", .identity = {.vendor = "any"}}}}; });
     history->restore(stored, boot);
-    kernel = {"kernel " + boot, "/dev/kmsg", {"kernel"}};
+    kernel = {"kernel " + boot, "/dev/kmsg", {"kernel"}, true};
   }
 
   void kernel_says(const std::string& text, double age_seconds = 0) {
-    History::Batch batch(*history, kernel);
+    LogBatch batch(*history, kernel);
     batch.set_written_at(unix_seconds_now() - age_seconds);
     batch.add_kernel_line(text, kernel.lines, 1);
   }
-  void job_says(const std::string& text) { History::Batch(*history, job).add_line(text, 0); }
+  void job_says(const std::string& text) { LogBatch(*history, job).add_line(text, 0); }
 
   static Event found(EventKind kind) {
     return {.timestamp_seconds = unix_seconds_now(),
@@ -62,11 +61,12 @@ class Repeats : public ::testing::Test {
             .message = "polled"};
   }
   void poll_finds(std::vector<Event> conditions, std::vector<Event> incidents = {}) {
-    history->add_findings({std::move(conditions), std::move(incidents), [](const Event&) { return false; }});
+    history->events.add_findings(
+        {std::move(conditions), std::move(incidents), [](const Event&) { return false; }});
   }
 
   std::vector<Event> events() {
-    return history->events([](const Event&) { return true; }, SIZE_MAX);
+    return history->events.find([](const Event&) { return true; }, SIZE_MAX);
   }
   std::vector<std::string> summaries() {
     std::vector<std::string> result;
@@ -78,7 +78,7 @@ class Repeats : public ::testing::Test {
     return result;
   }
   uint64_t counted(const std::string& kind) {
-    history->settle_all();
+    history->events.settle_all();
     return history->totals().events[{"any", kind, "d0"}];
   }
 
@@ -103,16 +103,16 @@ TEST_F(Repeats, AFloodIsOneEventAndEvictsNothing) {
 TEST_F(Repeats, ARecurrenceIsNewsAndKeepsBothTimes) {
   kernel_says("hang - stuck", 60);
   kernel_says("reset - done");
-  const int64_t seen = history->last_event_id();
+  const int64_t seen = history->events.last_id();
   restart("boot");
   kernel_says("hang - stuck");
   const Event event = events().back();
   EXPECT_EQ(event.count, 2);
   EXPECT_GT(event.latest_id, seen);
-  EXPECT_EQ(event.latest_id, history->last_event_id());
+  EXPECT_EQ(event.latest_id, history->events.last_id());
   EXPECT_NEAR(event.last_seconds() - event.timestamp_seconds, 60, 30);
   EXPECT_TRUE(event.reaches(event.timestamp_seconds + 20));
-  EXPECT_EQ(history->outlines(1).at(0).count, 2);
+  EXPECT_EQ(history->events.outlines(1).at(0).count, 2);
 }
 
 TEST_F(Repeats, AfterALongQuietOrARebootAreNewEvents) {
@@ -134,10 +134,10 @@ TEST_F(Repeats, OfAJobMayDifferOnlyInTheirTime) {
 
 TEST_F(Repeats, OneThatTurnsOutToBeAnotherFailureIsTakenBack) {
   job_says("runtime_error a failed");
-  const int64_t first = history->last_event_id();
+  const int64_t first = history->events.last_id();
   job_says("runtime_error b failed");
   ASSERT_THAT(summaries(), ElementsAre("job runtime_error x2"));
-  const int64_t seen = history->last_event_id();
+  const int64_t seen = history->events.last_id();
   restart("boot");
   job_says("core_fault b in a kernel");
   ASSERT_THAT(summaries(), ElementsAre("job runtime_error x1", "job core_fault x1"));

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/logs/history.h"
+#include "engine/logs/event_store.h"
 
 // From what polls find to events, and which of them the kernel has logged too.
 namespace npud {
@@ -35,7 +35,7 @@ std::string spell_of(const Event& event) {
 
 }  // namespace
 
-bool History::is_same_fault(const EventRecord& polled, const EventRecord& logged) const {
+bool EventStore::is_same_fault(const EventRecord& polled, const EventRecord& logged) const {
   const Event& seen = polled.event;
   const Event& said = logged.event;
   // The record of an event with repeats speaks for them all, and is not the latest of them.
@@ -43,7 +43,7 @@ bool History::is_same_fault(const EventRecord& polled, const EventRecord& logged
       !is_of_this_boot(logged) || ended_before(seen, said) || ended_before(said, seen)) {
     return false;
   }
-  const bool still_holds = std::ranges::any_of(totals_.holds, [&](const HealthHold& hold) {
+  const bool still_holds = std::ranges::any_of(holds_, [&](const HealthHold& hold) {
     return hold.device == said.device && hold.kind == said.kind && hold.until > Clock::now();
   });
   const double lag = seen.timestamp_seconds - said.timestamp_seconds;
@@ -51,11 +51,11 @@ bool History::is_same_fault(const EventRecord& polled, const EventRecord& logged
          (seen.ongoing && (lag > 0 ? still_holds : seen.kind == said.kind));
 }
 
-bool History::is_of_this_boot(const EventRecord& record) const {
+bool EventStore::is_of_this_boot(const EventRecord& record) const {
   return record.stream.ends_with(" " + boot_id_);
 }
 
-void History::join_accounts(const EventRecord& polled, EventRecord& logged) {
+void EventStore::join_accounts(const EventRecord& polled, EventRecord& logged) {
   logged.sides.insert(kPolledSide);
   logged.spell = polled.spell;
   if (!logged.spell.empty()) spells_[logged.spell] = logged.event.id;
@@ -68,10 +68,10 @@ void History::join_accounts(const EventRecord& polled, EventRecord& logged) {
       event.end_timestamp_seconds = polled.event.end_timestamp_seconds;
     log_.mark_changed(event.id);
   }
-  note_change(Pending::kUrgent);
+  note_change();
 }
 
-void History::take_over_polled(EventRecord& logged) {
+void EventStore::take_over_polled(EventRecord& logged) {
   for (const auto& [polled_kind, logged_kind] : kSameFaults) {
     if (logged_kind != logged.event.kind) continue;
     EventRecord* polled = log_.find_latest(logged.event.device, polled_kind, true);
@@ -84,7 +84,7 @@ void History::take_over_polled(EventRecord& logged) {
   }
 }
 
-void History::add_polled(Event event, const std::string& spell) {
+void EventStore::add_polled(Event event, const std::string& spell) {
   event.source = kPolledSource;
   event.ongoing = !spell.empty();
   EventRecord polled{.event = std::move(event), .stream = "polls " + boot_id_, .spell = spell};
@@ -98,16 +98,16 @@ void History::add_polled(Event event, const std::string& spell) {
 }
 
 // A vendor's tool may name the fault's code only some polls later.
-void History::update_reason(EventRecord& record, const std::string& message) {
+void EventStore::update_reason(EventRecord& record, const std::string& message) {
   if (!record.event.is_polled() || message.empty() || record.event.message == message) return;
   for (EventRecord* changed : {&record, &log_.shown_for(record)}) {
     changed->event.message = message;
     log_.mark_changed(changed->event.id);
   }
-  note_change(Pending::kUrgent);
+  note_change();
 }
 
-void History::add_findings(const PollFindings& findings) {
+void EventStore::add_findings(const PollFindings& findings) {
   const std::lock_guard lock(mutex_);
   std::set<std::string> standing;
   for (const Event& event : findings.conditions) standing.insert(spell_of(event));
@@ -116,7 +116,7 @@ void History::add_findings(const PollFindings& findings) {
     if (record == nullptr) return true;
     if (standing.contains(spell.first) || findings.cannot_tell(record->event)) return false;
     log_.end(*record, unix_seconds_now());
-    note_change(Pending::kUrgent);
+    note_change();
     return true;
   });
   for (const Event& event : findings.conditions) {
@@ -129,7 +129,7 @@ void History::add_findings(const PollFindings& findings) {
     }
   }
   for (const Event& event : findings.incidents) add_polled(event, "");
-  for (const auto& [name, value] : findings.notes) put_note(name, value);
+  for (const auto& [name, value] : findings.notes) checkpoints_.set_note(name, value);
 }
 
 }  // namespace npud

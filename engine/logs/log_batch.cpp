@@ -1,0 +1,131 @@
+#include "engine/logs/log_batch.h"
+
+#include "core/base/text.h"
+
+namespace npud {
+namespace {
+
+constexpr size_t kMessageLimitBytes = 500;
+constexpr size_t kMostDetails = 16;
+constexpr double kLongestHolderAgeSeconds = 10;
+
+}  // namespace
+
+LogBatch::LogBatch(History& history, LogStream& stream)
+    : history_(history),
+      stream_(stream),
+      rules_(history.rules()),
+      grouper_(*rules_, stream, *this),
+      line_{.written_seconds = unix_now_, .pid = stream.origin.pid} {
+  if (!stream.is_kernel && stream.path.starts_with('/')) line_.file_name = base_name(stream.path);
+}
+
+LogBatch::~LogBatch() {
+  profiles_.reset();
+  const auto step = history_.one_step();
+  for (const auto& change : changes_) change();
+  history_.counters.count_lines(tally_, now_);
+}
+
+Grouper::Outcome LogBatch::read(std::string_view text, int64_t offset) {
+  line_.text = text;
+  line_.number = ++stream_.lines;
+  offset_ = offset;
+  return grouper_.read(line_);
+}
+
+void LogBatch::add_line(std::string_view raw, int64_t offset) {
+  if (raw.size() > kLineLimitBytes) {
+    raw = raw.substr(0, kLineLimitBytes);
+    history_.counters.count_dropped("log_line");
+  }
+  const auto text = stream_.cleaner.clean(raw);
+  if (!text) return;
+  const CollectorSpec* vendor = read(*text, offset).vendor;
+
+  const LogOrigin& origin = stream_.origin;
+  if (!profiles_)
+    profiles_.emplace(history_.profiles, stream_.profile_feed, origin.source, origin.owner.value_or(0));
+  if (vendor == nullptr || vendor->profiles.make_reader)
+    profiles_->read_line(*text, vendor == nullptr ? origin.format : vendor->name);
+}
+
+void LogBatch::add_kernel_line(std::string_view text, int64_t sequence, double seconds) {
+  line_.seconds = seconds;
+  read(text, sequence);
+}
+
+void LogBatch::set_position(std::string position, const std::string& note) {
+  changes_.emplace_back([this, name = note.empty() ? stream_.id : note, position = std::move(position)] {
+    history_.checkpoints.set_note(name, position, Checkpoints::Pending::kPositions);
+  });
+}
+
+void LogBatch::count_line(const std::string& vendor, std::string_view component, LogLevel level) {
+  const auto& not_counted_by = stream_.origin.not_counted_by;
+  if (not_counted_by.empty() || !not_counted_by.contains(vendor)) tally_.count(vendor, component, level);
+}
+
+bool LogBatch::knows_device(const std::string& vendor, const std::string& device) const {
+  return !history_.devices()->find(vendor, device).empty();
+}
+
+EventRecord LogBatch::record_of(const Fault& fault) {
+  const LogOrigin& origin = stream_.origin;
+  const auto devices = history_.devices();
+  const bool is_own_pid =
+      fault.pid == 0 || fault.pid == origin.pid || (origin.in_container && origin.pid != 0);
+  EventRecord record{.event = {.timestamp_seconds = line_.written_seconds,
+                               .vendor = fault.vendor,
+                               .kind = fault.kind,
+                               .device = devices->device_of(fault.vendor, fault.device, origin),
+                               .code = printable(fault.code, 32),
+                               .code_name = printable(fault.code_name, 64),
+                               .pid = is_own_pid ? origin.pid : fault.pid,
+                               .command = is_own_pid ? origin.command : "",
+                               .source = origin.source,
+                               .owner = origin.owner,
+                               .message = printable(trim(fault.message), kMessageLimitBytes),
+                               .path = stream_.path,
+                               .offset = offset_},
+                     .stream = stream_.id,
+                     .writer = {fault.pid, origin.pid, origin.in_container},
+                     .last_read_seconds = unix_now_};
+  for (const auto& detail : fault.details) {
+    if (record.event.details.size() < kMostDetails) record.event.details.insert(detail);
+  }
+  // The latest scan tells who held the device only for a reset that has just happened.
+  if (fault.kind == EventKind::kReset && stream_.is_kernel &&
+      unix_now_ - line_.written_seconds < kLongestHolderAgeSeconds) {
+    const std::string holders = devices->holders_of(record.event.device);
+    if (!holders.empty()) record.event.details["held_by"] = printable(holders, 300);
+  }
+  for (const std::string* key : {&fault.key, &fault.copy_key, &fault.pair_key}) {
+    if (!key->empty()) record.keys[*key] = {fault.at, fault.at};
+  }
+  if (!fault.side.empty()) record.sides.insert(fault.side);
+  return record;
+}
+
+void LogBatch::report(Fault fault) {
+  EventRecord record = record_of(fault);
+  const double seconds_left = fault.health_seconds - (unix_now_ - line_.written_seconds);
+  if (fault.health && stream_.is_kernel && !record.event.device.empty() && seconds_left > 0) {
+    const TimePoint until =
+        now_ + std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds_left));
+    changes_.emplace_back([this, hold = HealthHold{record.event.device, fault.kind, *fault.health, until}] {
+      history_.events.hold_health(hold);
+    });
+  }
+  changes_.emplace_back([this, record = std::move(record), fault = std::move(fault)]() mutable {
+    history_.events.add_line(std::move(record), fault);
+  });
+}
+
+void LogBatch::recovered(const std::string& vendor, const DeviceHint& device, EventKind kind) {
+  if (!stream_.is_kernel) return;
+  changes_.emplace_back([this, name = history_.devices()->device_of(vendor, device, stream_.origin), kind,
+                         at = line_.written_seconds] { history_.events.end_holds(name, kind, at); });
+}
+
+}  // namespace npud
