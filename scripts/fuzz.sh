@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: fuzz.sh [--time SECONDS] [TARGET...]
-# Fuzzes each target in turn; see docs/fuzzing.md. `./dev fuzz` builds what this needs.
+# Fuzzes each target in turn; see docs/development.md. `./dev fuzz` builds what this needs.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 

@@ -9,7 +9,7 @@ struct sqlite3;  // NOLINT(readability-identifier-naming): SQLite's name
 
 namespace npud {
 
-// The state database; docs/state.md has its format. Used by one thread at a time.
+// The state database; docs/events.md has its format. Used by one thread at a time.
 class Database {
  public:
   static constexpr int kFormatVersion = 1;

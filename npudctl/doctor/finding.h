@@ -8,7 +8,7 @@
 
 namespace npud::doctor {
 
-// docs/doctor.md lists the same, in this order: causes before what they cause.
+// Causes come before what they cause. docs/doctor.md explains each.
 inline constexpr auto kFindingIds = std::to_array<std::string_view>({
     "config_invalid",
     "web_config_not_applied",

@@ -3,7 +3,7 @@
 #include "tests/bench/setup.h"
 #include "tests/bench/table.h"
 
-// docs/performance.md describes each. They throw if a program gives a wrong value.
+// docs/performance.md has their method. They throw if a program gives a wrong value.
 namespace npud::bench {
 
 Rows measure_scrape(const Options& options);

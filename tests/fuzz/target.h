@@ -11,7 +11,7 @@ namespace npud::fuzz {
 // By name.
 using Inputs = std::map<std::string, std::string>;
 
-// A group of parsers, and what must hold whatever they read. See docs/fuzzing.md.
+// A group of parsers, and what must hold whatever they read. See docs/development.md.
 struct Target {
   std::string name;
   // Throws if a promise is broken. False means that the input reached no parser.

@@ -68,11 +68,6 @@ TEST(PrometheusFiles, EveryAlertHasItsRunbookEntry) {
   }
 }
 
-TEST(PrometheusFiles, TheManualListsEveryRecordingRule) {
-  EXPECT_EQ(captures(read_file(source_path("docs/prometheus.md")), R"(\| `(\w+:\w+:\w+)`)"),
-            shipped_recording_rules());
-}
-
 // promtool's cases bring their own series, so they would not notice a metric that npud lacks.
 TEST(PrometheusFiles, RulesUseOnlyMetricsOfTheCatalogue) {
   const std::string rules = read_file(source_path("deploy/prometheus/alerts.yml")) +

@@ -281,15 +281,5 @@ TEST(DoctorIds, EachIsTested) {
         << id;
 }
 
-TEST(DoctorIds, TheManualListsExactlyThem) {
-  const std::string manual = read_file(source_path("docs/doctor.md"));
-  std::vector<std::string_view> listed;
-  for (const std::string_view line : split_lines(after(manual, "\n## Findings\n").value())) {
-    if (line.starts_with("## ")) break;
-    if (line.starts_with("| `")) listed.push_back(split(line, '`').at(1));
-  }
-  EXPECT_THAT(listed, ::testing::ElementsAreArray(doctor::kFindingIds));
-}
-
 }  // namespace
 }  // namespace npud::testing
