@@ -1,21 +1,63 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "analysis/logs/rule_examples.h"
+#include "analysis/logs/rule_file.h"
 #include "collectors/registry.h"
+#include "core/base/text.h"
+#include "tests/support/files.h"
 
 namespace npud {
 namespace {
 
+using ::testing::IsEmpty;
+
+std::vector<Rule> all_builtin_rules() {
+  std::vector<Rule> rules;
+  for (const CollectorSpec& vendor : builtin_collectors()) std::ranges::copy(builtin_rules(vendor).rules, std::back_inserter(rules));
+  return rules;
+}
+
 TEST(BuiltinRules, MatchTheirExamples) {
   const RuleBook book(builtin_collectors());
-  size_t rules = 0;
-  for (size_t vendor = 0; vendor < book.vendors().size(); ++vendor) {
-    for (const Rule& rule : book.rules_of(vendor).rules) {
-      ++rules;
-      EXPECT_THAT(check_examples(rule, book), ::testing::IsEmpty());
-    }
+  const std::vector<Rule> rules = all_builtin_rules();
+  ASSERT_GT(rules.size(), 100U);
+  for (const Rule& rule : rules) EXPECT_THAT(check_examples(rule, book), IsEmpty());
+}
+
+// The programs compile a pattern only when a line needs it, and so would notice a mistake late.
+TEST(BuiltinRules, PassTheChecksThatAUsersRulesGet) {
+  for (const CollectorSpec& vendor : builtin_collectors()) {
+    const auto set = parse_vendors_rules(vendor.logs.yaml, vendor.name, PatternCheck::kNow);
+    EXPECT_TRUE(set) << set.error().message;
   }
-  EXPECT_GT(rules, 100U);
+  const auto book = RuleBook::with_users_rules(builtin_collectors(), all_builtin_rules());
+  EXPECT_TRUE(book) << book.error().message;
+}
+
+std::string effect_on_health(const Rule& rule) {
+  if (!rule.health) return "";
+  const bool lapses = rule.health_seconds < Rule().health_seconds;
+  return fmt::format(" Health is `{}` {}.", name_of(rule.health->state),
+                     lapses ? fmt::format("for up to {} min", rule.health_seconds / 60) : "until the driver is loaded again");
+}
+
+TEST(BuiltinRules, AreListedOnTheirVendorsPages) {
+  constexpr std::string_view kStart = "<!-- failures: generated from rules.yaml -->\n";
+  for (const CollectorSpec& vendor : builtin_collectors()) {
+    if (!vendor.logs.has_rules()) continue;
+    std::string table = "| Rule | Kind | Meaning |\n|---|---|---|\n";
+    for (const Rule& rule : builtin_rules(vendor).rules) {
+      if (rule.message.empty()) continue;
+      table += fmt::format("| `{}`{} | `{}` | {}{} |\n", rule.id, rule.in_kernel ? " (kernel)" : "",
+                           name_of(rule.kind.value_or(EventKind::kRuntimeError)), rule.message, effect_on_health(rule));
+    }
+    const std::string path = "docs/vendors/" + vendor.name + ".md";
+    std::string page = testing::read_file(testing::source_path(path));
+    ASSERT_TRUE(contains(page, kStart)) << path;
+    const size_t start = page.find(kStart) + kStart.size();
+    testing::expect_golden(path, page.replace(start, page.find("<!-- end -->", start) - start, table));
+  }
 }
 
 }  // namespace
