@@ -92,9 +92,9 @@ rlim_t set_descriptor_limit(pid_t pid, rlim_t limit) {
   // The web process is another user's, and root in a container may change only its own processes' limits.
   const uid_t own_user = ::getuid();
   const std::string status = read_file(fmt::format("/proc/{}/status", pid));
-  EXPECT_EQ(::setresuid(std::stoul(std::string(after(status, "Uid:").value())), -1, -1), 0);
+  EXPECT_EQ(::setresuid(std::stoi(std::string(after(status, "Uid:").value())), -1, -1), 0);
   const gid_t own_group = ::getgid();
-  EXPECT_EQ(::setresgid(std::stoul(std::string(after(status, "Gid:").value())), -1, -1), 0);
+  EXPECT_EQ(::setresgid(std::stoi(std::string(after(status, "Gid:").value())), -1, -1), 0);
   rlimit limits{};
   EXPECT_EQ(::prlimit(pid, RLIMIT_NOFILE, nullptr, &limits), 0);
   const rlim_t before = std::exchange(limits.rlim_cur, limit);

@@ -109,6 +109,13 @@ configure() {
   systemctl reload npud
 }
 
+# Else the devices of a vendor that a check has taken away stay lost until the next boot.
+forget_devices_of() {
+  configure "collectors: {$1: {enabled: false}}"
+  eventually status_has "all(.devices[]; .vendor != \"$1\")"
+  configure '{}'
+}
+
 # start_job NAME [REDIRECTION]: a service of bob's that holds the NPU and prints what `job_prints` sends it.
 start_job() {
   ln -sf /bin/cat "/usr/local/bin/$1"

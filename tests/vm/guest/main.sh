@@ -45,11 +45,11 @@ first_boot() {
   check only_the_npud_group_may_make_changes
   check flags_come_from_the_defaults_file_and_a_wrong_one_stops_restarts
 
+  check npu_smi_runs_in_the_hosts_mount_namespace
+  check a_drop_in_with_a_mount_namespace_keeps_npu_smi_from_running
   check a_vendor_tool_needs_the_device_group
   check a_vendor_tool_runs_without_capabilities
   check a_vendor_tool_that_leaks_memory_dies_alone
-  check npu_smi_runs_in_the_hosts_mount_namespace
-  check a_drop_in_with_a_mount_namespace_keeps_npu_smi_from_running
   check a_read_that_blocks_in_the_kernel_is_interrupted
   check a_read_that_cannot_be_interrupted_stalls_nothing
 

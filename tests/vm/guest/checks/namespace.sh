@@ -9,7 +9,7 @@ plug_in_ascend() {
 
 unplug_ascend() {
   rm -f /usr/local/bin/npu-smi /dev/davinci0 $NAMESPACES
-  configure '{}'
+  forget_devices_of ascend
   restart_with </dev/null
 }
 

@@ -70,7 +70,7 @@ a_vendor_tool_that_leaks_memory_dies_alone() {
 
 the_filter_refuses_tracing_and_its_kin() {
   trap 'restart_with </dev/null' EXIT
-  configure '{}'
+  forget_devices_of rebellions
   local job calls=(ptrace process_vm_readv process_vm_writev pidfd_getfd open_by_handle_at syslog)
   job=$(pgrep -x detector)
   equal "$(systemd-run --quiet --pipe --uid=npud -p AmbientCapabilities="$CAPABILITIES" try_calls "$job")" \
@@ -116,5 +116,5 @@ the_drop_in_runs_it_with_no_capability() {
   systemctl reload npud
   configure 'collectors: {rebellions: {tool: /usr/local/bin/vendor-tool, timeout: 60s}}'
   eventually npudctl poll rebellions
-  configure '{}'
+  forget_devices_of rebellions
 }
