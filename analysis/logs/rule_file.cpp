@@ -93,7 +93,7 @@ void check_rule(const Setting& entry, const Rule& rule) {
 
 class RuleReader {
  public:
-  explicit RuleReader(bool checks_patterns) : checks_patterns_(checks_patterns) {}
+  explicit RuleReader(PatternCheck check) : checks_patterns_(check == PatternCheck::kNow) {}
 
   std::vector<Rule> read_rules(const Setting& list, const std::string& vendor) const {
     std::vector<Rule> rules;
@@ -213,11 +213,11 @@ Setting::Key shared_key() {
 
 }  // namespace
 
-Result<RuleSet> parse_vendors_rules(std::string_view text, const std::string& vendor) {
+Result<RuleSet> parse_vendors_rules(std::string_view text, const std::string& vendor, PatternCheck check) {
   Mistakes mistakes{vendor + "/rules.yaml"};
   const auto document = parse_document(text, mistakes.file, Quoting::kFaultyLine);
   if (!document) return document.error();
-  const RuleReader reader(false);
+  const RuleReader reader(check);
   RuleSet set;
   Window window;
   Setting(*document, "", mistakes)
@@ -236,7 +236,7 @@ Result<std::vector<Rule>> parse_users_rules(std::string_view text, const std::st
   if (!document) return document.error();
   Mistakes mistakes{file};
   std::vector<Rule> rules;
-  const auto read = [&](const Setting& list) { rules = RuleReader(true).read_rules(list, ""); };
+  const auto read = [&](const Setting& list) { rules = RuleReader(PatternCheck::kNow).read_rules(list, ""); };
   const Setting root(*document, "", mistakes);
   if (std::ranges::count(document->children, "rules", &DocumentNode::key) > 0) {
     root.read_keys({shared_key(), {"rules", read}});
