@@ -35,10 +35,10 @@ shared:
                   within: *at_once, repeats: always}
   - &core_or_kernel [cann-core, cann-kernel]
   - &again
+    - {code_in: *sticky, after: core_fault, lacks: result, repeats: always}
     - {code_in: *sticky, after: *core_or_kernel, same: _result, within: *however_late, repeats: always}
     - {code_in: '507011', after: *core_or_kernel, same: result, within: *however_late, repeats: always}
     - {code_in: *sticky, after: event, same: code, repeats: always}
-    - {code_in: *sticky, after: core_fault, lacks: result, repeats: always}
   - &caller {after: event, not_after: core_fault, within: *at_once, repeats: unless_first}
   - &callers_result
     - {<<: *caller, code_in: *vague}

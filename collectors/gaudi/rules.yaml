@@ -26,7 +26,7 @@ shared:
     - &logged {form: plain, after: error, not_after: plain, oldest: true, within: {lines: 300}, repeats: always,
                code_in: .+, agrees: code}
     - {<<: *logged, code_in: '26', agrees: []}
-  - &uncoded {<<: *logged, code_in: ''}
+  - &uncoded {<<: *logged, code_in: ^$}
   - &call
     form: [error, plain]
     plain_needs: [*status, *fatal]

@@ -13,7 +13,7 @@ shared:
     - {after: event, not_after: [vx-delegate-*, vx-demo], repeats: unless_first, within: {pause: 30s}}
     - {after: event, if: '\]CHECK ', repeats: unless_first, within: {pause: 30s}}
   - &delegate {form: plain, counts_as: {component: delegate, level: error}, follows: *callers}
-  - &fix_shader >-
+  - &fix_shader
     see the compiler's lines above; if cl_viv_vx_ext.h is missing, set VIVANTE_SDK_DIR to the folder that
     holds include/CL/cl_viv_vx_ext.h
   - &fix_graph run with VSI_NN_LOG_LEVEL=5 to see which operator is refused

@@ -98,29 +98,39 @@ TEST_F(FullHistory, AUserWithManySortsPushesOutOnlyTheirOwn) {
 }
 
 TEST(LogSeries, AreLimitedAndExpireWhenIdle) {
+  const std::string vendor = "v";
   LogCounters counters;
   const TimePoint start;
+  LineTally many;
   for (size_t i = 0; i < LogCounters::kSeriesLimit; ++i)
-    ASSERT_TRUE(counters.count_line("v", std::to_string(i), LogLevel::kInfo, start));
-  EXPECT_FALSE(counters.count_code("v", "1", "new", start));
-  EXPECT_TRUE(counters.count_line("v", "7", LogLevel::kInfo, start + std::chrono::minutes(30)));
+    many.count(vendor, std::to_string(i), LogLevel::kInfo);
+  counters.count_lines(many, start);
+  counters.count_code(vendor, "1", "new", start);
+  EXPECT_EQ(std::pair(counters.lines().size(), counters.codes().size()),
+            std::pair(LogCounters::kSeriesLimit, size_t{0}));
+  LineTally one;
+  one.count(vendor, "7", LogLevel::kInfo);
+  counters.count_lines(one, start + std::chrono::minutes(30));
   counters.expire(start + std::chrono::minutes(61));
   ASSERT_EQ(counters.lines().size(), 1U);
   EXPECT_EQ(counters.lines()[0].count, 2U);
-  EXPECT_TRUE(counters.count_code("v", "1", "new", start));
+  counters.count_code(vendor, "1", "new", start);
+  EXPECT_EQ(counters.codes().size(), 1U);
+  EXPECT_EQ(counters.dropped().at("log_series"), 1U);
 }
 
 TEST(LogSeries, AlikeNamesStayApartAndStartAnewAfterExpiry) {
+  const std::array<std::string, 2> vendors{"v", "w"};
+  LineTally tally;
+  for (int round = 0; round < 3; ++round) {
+    for (const char* component : {"A1_B1", "A2_B1", ""}) tally.count(vendors[0], component, LogLevel::kInfo);
+    tally.count(vendors[1], "A2_B1", LogLevel::kInfo);
+  }
   LogCounters counters;
   const TimePoint start;
   for (const TimePoint now : {start, start + std::chrono::hours(2)}) {
     counters.expire(now);
-    for (int round = 0; round < 3; ++round) {
-      counters.count_line("v", "A1_B1", LogLevel::kInfo, now);
-      counters.count_line("v", "A2_B1", LogLevel::kInfo, now);
-      counters.count_line("w", "A2_B1", LogLevel::kInfo, now);
-      counters.count_line("v", "", LogLevel::kInfo, now);
-    }
+    counters.count_lines(tally, now);
     ASSERT_EQ(counters.lines().size(), 4U);
     for (const LabelledCount& series : counters.lines()) EXPECT_EQ(series.count, 3U);
   }
