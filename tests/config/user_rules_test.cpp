@@ -26,11 +26,15 @@ TEST_F(RulesFolder, TheManualsExampleIsValidHoweverItIsSaved) {
   const std::string page = testing::read_file(testing::source_path("docs/rules.md"));
   const std::string_view example = after(page, "```yaml\n").value();
   std::string windows = "\xef\xbb\xbf# My rules\r\n\r\n";
-  for (const std::string_view line : split_lines(example.substr(0, example.find("```")))) windows += std::string(line) + "\r\n";
+  for (const std::string_view line : split_lines(example.substr(0, example.find("```"))))
+    windows += std::string(line) + "\r\n";
   testing::write_file(folder / "Mine.YML", windows);
   testing::write_file(folder / "empty.yaml", "");
-  for (const char* ignored : {".#a.yaml", "a.yaml.dpkg-old", "README"}) testing::write_file(folder / ignored, "[");
-  EXPECT_EQ(load().value().count, 2U);
+  for (const char* ignored : {".#a.yaml", "a.yaml.dpkg-old", "README"})
+    testing::write_file(folder / ignored, "[");
+  const auto rules = load();
+  ASSERT_TRUE(rules) << rules.error().message;
+  EXPECT_EQ(rules->count, 2U);
 }
 
 TEST_F(RulesFolder, AMistakeIsNamedWithItsLine) {
@@ -42,7 +46,8 @@ TEST_F(RulesFolder, AMistakeIsNamedWithItsLine) {
            {"  match: melted", "a.yaml:1: .*does not match its example 1"},
            {"  match: broke\n  explains: mien", "a.yaml:1: .*has the id \"mien\""},
            {"  match: broke\n  vendor: rokchip", "a.yaml:1: .*did you mean .rockchip"},
-           {"  match: broke\n  health: {state: failed, reason: x}", "a.yaml:1: .*only a rule with `in: kernel`"},
+           {"  match: broke\n  health: {state: failed, reason: x}",
+            "a.yaml:1: .*only a rule with `in: kernel`"},
            {"  match: broke\n- {id: mine, match: a, examples: a}", "a.yaml:4: .*an earlier rule has the id"},
            {"  match: [broke", "a.yaml:[34]: "},
            {"  match: " + std::string(1001, 'a'), "a.yaml:3: .*at most 1000 bytes"}}) {
@@ -52,9 +57,11 @@ TEST_F(RulesFolder, AMistakeIsNamedWithItsLine) {
 
 TEST_F(RulesFolder, HasLimits) {
   std::string rules;
-  for (int i = 0; i < 256; ++i) rules += fmt::format("- {{id: r{0}, match: '<{0}>', examples: '<{0}>'}}\n", i);
+  for (int i = 0; i < 256; ++i)
+    rules += fmt::format("- {{id: r{0}, match: '<{0}>', examples: '<{0}>'}}\n", i);
   EXPECT_EQ(refusal_of(rules), "accepted");
-  EXPECT_THAT(refusal_of(rules + "- {id: more, match: a, examples: a}"), ::testing::ContainsRegex("a.yaml:257: .*at most 256 rules"));
+  EXPECT_THAT(refusal_of(rules + "- {id: more, match: a, examples: a}"),
+              ::testing::ContainsRegex("a.yaml:257: .*at most 256 rules"));
   for (int i = 0; i < 64; ++i) testing::write_file(folder / fmt::format("{}.yaml", i), "");
   EXPECT_THAT(refusal_of(""), ::testing::HasSubstr("at most 64 files, found 65"));
 }

@@ -15,7 +15,11 @@ using ::testing::ElementsAre;
 class Grouping : public ::testing::Test, public LogSink {
  protected:
   void teach(const std::string& rules) {
-    book = RuleBook::with_users_rules(builtin_collectors(), parse_users_rules(rules, "test.yaml").value()).value();
+    const auto parsed = parse_users_rules(rules, "test.yaml");
+    ASSERT_TRUE(parsed) << parsed.error().message;
+    const auto whole = RuleBook::with_users_rules(builtin_collectors(), *parsed);
+    ASSERT_TRUE(whole) << whole.error().message;
+    book = *whole;
   }
 
   // Returns the message that began each failure.
@@ -46,10 +50,12 @@ constexpr const char* kCauseAndEffect = R"(
 
 TEST_F(Grouping, ACauseExplainsOneEffectCloseBy) {
   teach(kCauseAndEffect);
-  EXPECT_THAT(read("cause a\nother\neffect 1\neffect 2\ncause b\n.\n.\neffect 3"), ElementsAre("cause a", "effect 2", "cause b", "effect 3"));
+  EXPECT_THAT(read("cause a\nother\neffect 1\neffect 2\ncause b\n.\n.\neffect 3"),
+              ElementsAre("cause a", "effect 2", "cause b", "effect 3"));
   const Fault& joined = faults.at(1);
   EXPECT_EQ(joined.key, faults.at(0).key);
-  EXPECT_EQ(std::tuple(joined.kind, joined.code, joined.details), std::tuple(EventKind::kHang, "1", Details{{"what", "a"}}));
+  EXPECT_EQ(std::tuple(joined.kind, joined.code, joined.details),
+            std::tuple(EventKind::kHang, "1", Details{{"what", "a"}}));
 }
 
 TEST_F(Grouping, ALongPauseInWritingEndsAFailure) {
@@ -61,15 +67,18 @@ TEST_F(Grouping, ALongPauseInWritingEndsAFailure) {
 TEST_F(Grouping, ALaunchersPrefixKnowsBetterThanTheLogsPlace) {
   teach(kCauseAndEffect);
   read("effect 1\n(Worker pid=77, ip=10.1.2.3) [rank5]: effect 2", {.host = "node1", .rank = 2});
-  EXPECT_EQ(std::pair(faults.at(0).host, faults.at(0).rank), std::pair(std::string("node1"), std::optional(2)));
-  EXPECT_EQ(std::pair(faults.at(1).host, faults.at(1).rank), std::pair(std::string("10.1.2.3"), std::optional(5)));
+  EXPECT_EQ(std::pair(faults.at(0).host, faults.at(0).rank),
+            std::pair(std::string("node1"), std::optional(2)));
+  EXPECT_EQ(std::pair(faults.at(1).host, faults.at(1).rank),
+            std::pair(std::string("10.1.2.3"), std::optional(5)));
 }
 
 TEST_F(Grouping, AUsersRuleAddsToAVendorsOrReplacesOne) {
   teach(R"(
 - {id: new, vendor: rockchip, match: ^the sky fell, kind: hang, explains: rknn-load-*, examples: 'E RKNN: the sky fell'}
 - {id: rknn-submit, role: notice, match: failed to submit, examples: 'E RKNN: failed to submit'})");
-  EXPECT_THAT(read("E RKNN: the sky fell\nE RKNN: rknn_init, load model failed!\nE RKNN: failed to submit\nW RKNN: the sky fell"),
+  EXPECT_THAT(read("E RKNN: the sky fell\nE RKNN: rknn_init, load model failed!\nE RKNN: failed to submit\nW "
+                   "RKNN: the sky fell"),
               ElementsAre("the sky fell"));
   EXPECT_EQ(faults.at(0).vendor, "rockchip");
 }
