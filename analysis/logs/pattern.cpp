@@ -33,7 +33,7 @@ class LiteralScanner {
       }
     }
     std::erase(literals, "");
-    return is_certain && !has_long_escape_ ? literals : std::vector<std::string>();
+    return is_certain && !has_rare_syntax_ ? literals : std::vector<std::string>();
   }
 
  private:
@@ -67,10 +67,11 @@ class LiteralScanner {
     if (rest_.empty()) return std::nullopt;
     const char c = rest_.front();
     rest_.remove_prefix(1);
+    if (!is_escaped && contains("*+?{", std::string_view(&c, 1))) has_rare_syntax_ = true;
     if (!is_escaped) return c == '.' || c == '^' || c == '$' ? std::nullopt : std::optional(c);
     if (std::isalnum(static_cast<unsigned char>(c)) == 0) return c;
     // Some escapes go on, such as \x41, \pL and \Q...\E. What follows one is no literal.
-    if (!contains("dDsSwWbBAztnr", std::string_view(&c, 1))) has_long_escape_ = true;
+    if (!contains("dDsSwWbBAztnr", std::string_view(&c, 1))) has_rare_syntax_ = true;
     return std::nullopt;
   }
 
@@ -89,7 +90,9 @@ class LiteralScanner {
   // Takes a repetition, and says whether what it follows may be missing.
   bool take_optional_count() {
     bool is_optional = take("?") || take("*");
-    if (!is_optional && take("{")) {
+    // Any other brace stands for itself.
+    const size_t end = rest_.find_first_not_of("0123456789,", 1);
+    if (!is_optional && rest_.starts_with('{') && end != std::string_view::npos && rest_[end] == '}') {
       skip_past("}");
       is_optional = true;
     }
@@ -98,7 +101,7 @@ class LiteralScanner {
   }
 
   std::string_view rest_;
-  bool has_long_escape_ = false;
+  bool has_rare_syntax_ = false;
 };
 
 }  // namespace
@@ -135,7 +138,8 @@ std::string_view Pattern::longest_literal() const {
 }
 
 bool Pattern::may_match(std::string_view text) const {
-  return std::ranges::all_of(shared_->literals, [&](const std::string& literal) { return contains(text, literal); });
+  return std::ranges::all_of(shared_->literals,
+                             [&](const std::string& literal) { return contains(text, literal); });
 }
 
 std::optional<size_t> Pattern::search(std::string_view text, Details* facts) const {

@@ -49,6 +49,7 @@ struct Link {
   std::vector<std::string> without;
   Repeats repeats = Repeats::kNever;
   bool takes_oldest = false;
+  bool tries_only_newest = false;
   bool is_own_event = false;
 };
 

@@ -11,7 +11,8 @@ namespace {
 constexpr size_t kLongestPattern = 1000;
 constexpr size_t kLongestId = 64;
 
-constexpr auto kRoleNames = std::to_array<std::string_view>({"failure", "consequence", "hint", "detail", "notice"});
+constexpr auto kRoleNames =
+    std::to_array<std::string_view>({"failure", "consequence", "hint", "detail", "notice"});
 constexpr auto kRepeatsNames =
     std::to_array<std::string_view>({"never", "once", "with_new_text", "unless_first", "always"});
 constexpr auto kLogNames = std::to_array<std::string_view>({"log", "kernel"});
@@ -23,7 +24,9 @@ Value choice_in(const Setting& setting, const std::array<std::string_view, Count
   const auto word = setting.text("a word");
   const auto* found = std::ranges::find(names, lower_case(trim(word.value_or(""))));
   if (found != names.end()) return static_cast<Value>(found - names.begin());
-  if (word) setting.complain("unknown word \"" + printable(*word, 60) + "\"; " + suggest(*word, {names.begin(), names.end()}));
+  if (word)
+    setting.complain("unknown word \"" + printable(*word, 60) + "\"; " +
+                     suggest(*word, {names.begin(), names.end()}));
   return {};
 }
 
@@ -43,7 +46,8 @@ Setting::Key flag_key(const char* name, bool& flag) {
 
 template <typename Seconds>
 Setting::Key seconds_key(const char* name, Seconds& seconds) {
-  return {name, [&seconds](const Setting& value) { seconds = to_seconds(value.duration().value_or(Duration())); }};
+  return {name,
+          [&seconds](const Setting& value) { seconds = to_seconds(value.duration().value_or(Duration())); }};
 }
 
 Setting::Key window_key(Window& window) {
@@ -55,24 +59,30 @@ Setting::Key window_key(Window& window) {
 }
 
 Setting::Key match_key(const char* name, Match& match) {
-  return {name, [&match](const Setting& section) {
-            section.read_keys({list_key("key", match.key), list_key("side", match.side),
-                               seconds_key("within", match.seconds), flag_key("by_clock", match.by_logs_clock)});
-          }};
+  return {
+      name, [&match](const Setting& section) {
+        section.read_keys({list_key("key", match.key), list_key("side", match.side),
+                           seconds_key("within", match.seconds), flag_key("by_clock", match.by_logs_clock)});
+      }};
 }
 
 void read_health(const Setting& section, Rule& rule) {
   Health& health = rule.health.emplace();
-  section.read_keys({{"state", [&](const Setting& value) { health.state = choice_in<HealthState>(value, kHealthStateNames); }},
-                     text_key("reason", health.reason),
-                     seconds_key("for", rule.health_seconds)});
-  if (!health.is_fault() || health.reason.empty()) section.complain("expected a state of degraded or failed, and a reason");
+  section.read_keys(
+      {{"state",
+        [&](const Setting& value) { health.state = choice_in<HealthState>(value, kHealthStateNames); }},
+       text_key("reason", health.reason),
+       seconds_key("for", rule.health_seconds)});
+  if (!health.is_fault() || health.reason.empty())
+    section.complain("expected a state of degraded or failed, and a reason");
 }
 
 void read_counting(const Setting& section, Rule& rule) {
   auto& counting = rule.counts_as.emplace();
-  section.read_keys({text_key("component", counting.first),
-                     {"level", [&](const Setting& value) { counting.second = choice_in<LogLevel>(value, kLogLevelNames); }}});
+  section.read_keys({text_key("component", counting.first), {"level", [&](const Setting& value) {
+                                                               counting.second =
+                                                                   choice_in<LogLevel>(value, kLogLevelNames);
+                                                             }}});
 }
 
 void read_set(const Setting& section, Rule& rule) {
@@ -82,7 +92,9 @@ void read_set(const Setting& section, Rule& rule) {
 }
 
 void check_rule(const Setting& entry, const Rule& rule) {
-  const auto is_id_character = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.'; };
+  const auto is_id_character = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+  };
   if (rule.id.empty() || rule.id.size() > kLongestId || !std::ranges::all_of(rule.id, is_id_character))
     entry.complain("expected an id of at most 64 letters, digits and -_.");
   if (rule.match.empty()) entry.complain("expected the key match, with a pattern");
@@ -114,10 +126,15 @@ class RuleReader {
   void read_codes(const Setting& list, CodeTable& table) const {
     for (const Setting& entry : list.items()) {
       ErrorCode& code = table.codes.emplace_back();
-      entry.read_keys({text_key("code", code.code), patterns_key("family", code.family, true),
-                       text_key("name", code.name), list_key("also", code.also), text_key("same_as", code.same_as),
-                       {"kind", [&](const Setting& value) { code.kind = choice_in<EventKind>(value, kEventKindNames); }},
-                       text_key("meaning", code.meaning), text_key("next", code.next_step)});
+      entry.read_keys(
+          {text_key("code", code.code),
+           patterns_key("family", code.family, true),
+           text_key("name", code.name),
+           list_key("also", code.also),
+           text_key("same_as", code.same_as),
+           {"kind", [&](const Setting& value) { code.kind = choice_in<EventKind>(value, kEventKindNames); }},
+           text_key("meaning", code.meaning),
+           text_key("next", code.next_step)});
     }
   }
 
@@ -146,7 +163,8 @@ class RuleReader {
   }
 
   Setting::Key patterns_key(const char* name, Patterns& patterns, bool is_whole = false) const {
-    return {name, [this, &patterns, is_whole](const Setting& value) { read_patterns(value, patterns, is_whole); }};
+    return {name,
+            [this, &patterns, is_whole](const Setting& value) { read_patterns(value, patterns, is_whole); }};
   }
 
   Keys condition_keys(LineCondition& line) const {
@@ -163,12 +181,21 @@ class RuleReader {
       }
       Link& link = links.emplace_back();
       Keys keys = condition_keys(link.line);
-      keys.insert(keys.end(),
-                  {list_key("after", link.after), list_key("not_after", link.not_after), list_key("last", link.last),
-                   window_key(link.within), list_key("agrees", link.agrees), list_key("same", link.same),
-                   list_key("lacks", link.lacks), list_key("without", link.without),
-                   {"repeats", [&](const Setting& value) { link.repeats = choice_in<Link::Repeats>(value, kRepeatsNames); }},
-                   flag_key("oldest", link.takes_oldest), flag_key("own_event", link.is_own_event)});
+      keys.insert(
+          keys.end(),
+          {list_key("after", link.after),
+           list_key("not_after", link.not_after),
+           list_key("last", link.last),
+           window_key(link.within),
+           list_key("agrees", link.agrees),
+           list_key("same", link.same),
+           list_key("lacks", link.lacks),
+           list_key("without", link.without),
+           {"repeats",
+            [&](const Setting& value) { link.repeats = choice_in<Link::Repeats>(value, kRepeatsNames); }},
+           flag_key("oldest", link.takes_oldest),
+           flag_key("only_newest", link.tries_only_newest),
+           flag_key("own_event", link.is_own_event)});
       entry.read_keys(keys);
       if (link.after.empty()) entry.complain("expected the key after");
     }
@@ -177,14 +204,21 @@ class RuleReader {
   Keys keys_for_matching(Rule& rule) const {
     Keys keys = condition_keys(rule.line);
     keys.insert(keys.end(),
-                {text_key("id", rule.id), text_key("vendor", rule.vendor),
+                {text_key("id", rule.id),
+                 text_key("vendor", rule.vendor),
                  {"in", [&](const Setting& value) { rule.in_kernel = choice_in<bool>(value, kLogNames); }},
-                 patterns_key("match", rule.match), patterns_key("unless_before", rule.unless_before),
-                 patterns_key("plain_needs", rule.plain_needs), flag_key("listed_code", rule.needs_listed_code),
-                 patterns_key("capture", rule.capture), flag_key("numbers_vary", rule.numbers_vary),
-                 list_key("explains", rule.explains), list_key("forgets", rule.forgets), window_key(rule.within),
+                 patterns_key("match", rule.match),
+                 patterns_key("unless_before", rule.unless_before),
+                 patterns_key("plain_needs", rule.plain_needs),
+                 flag_key("listed_code", rule.needs_listed_code),
+                 patterns_key("capture", rule.capture),
+                 flag_key("numbers_vary", rule.numbers_vary),
+                 list_key("explains", rule.explains),
+                 list_key("forgets", rule.forgets),
+                 window_key(rule.within),
                  {"follows", [&](const Setting& value) { read_links(value, rule.follows); }},
-                 match_key("copies", rule.copies), match_key("pairs", rule.pairs)});
+                 match_key("copies", rule.copies),
+                 match_key("pairs", rule.pairs)});
     return keys;
   }
 
@@ -196,8 +230,10 @@ class RuleReader {
             {"set", [&](const Setting& value) { read_set(value, rule); }},
             {"counts_as", [&](const Setting& value) { read_counting(value, rule); }},
             {"health", [&](const Setting& value) { read_health(value, rule); }},
-            {"recovers", [&](const Setting& list) {
-               for (const Setting& item : list.items()) rule.recovers.push_back(choice_in<EventKind>(item, kEventKindNames));
+            {"recovers",
+             [&](const Setting& list) {
+               for (const Setting& item : list.items())
+                 rule.recovers.push_back(choice_in<EventKind>(item, kEventKindNames));
              }},
             list_key("examples", rule.examples),
             list_key("example_devices", rule.example_devices)};
@@ -221,7 +257,9 @@ Result<RuleSet> parse_vendors_rules(std::string_view text, const std::string& ve
   RuleSet set;
   Window window;
   Setting(*document, "", mistakes)
-      .read_keys({shared_key(), list_key("writer", set.writer), window_key(window),
+      .read_keys({shared_key(),
+                  list_key("writer", set.writer),
+                  window_key(window),
                   {"rules", [&](const Setting& list) { set.rules = reader.read_rules(list, vendor); }},
                   {"codes", [&](const Setting& list) { reader.read_codes(list, set.codes); }},
                   {"notes", [&](const Setting& list) { reader.read_notes(list, set.codes); }}});

@@ -39,7 +39,7 @@ shared:
     - {code_in: *sticky, after: *core_or_kernel, same: _result, within: *however_late, repeats: always}
     - {code_in: '507011', after: *core_or_kernel, same: result, within: *however_late, repeats: always}
     - {code_in: *sticky, after: event, same: code, repeats: always}
-  - &caller {after: event, not_after: core_fault, within: *at_once, repeats: unless_first}
+  - &caller {after: event, only_newest: true, not_after: core_fault, within: *at_once, repeats: unless_first}
   - &callers_result
     - {<<: *caller, code_in: *vague}
     - {<<: *caller, same: _result}

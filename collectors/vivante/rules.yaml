@@ -10,7 +10,7 @@ shared:
   # line again is the next failure, and so is anything after the outermost caller's line, except the
   # status checks that unwind a demo program.
   - &callers
-    - {after: event, not_after: [vx-delegate-*, vx-demo], repeats: unless_first, within: {pause: 30s}}
+    - {after: event, only_newest: true, not_after: [vx-delegate-*, vx-demo], repeats: unless_first, within: {pause: 30s}}
     - {after: event, if: '\]CHECK ', repeats: unless_first, within: {pause: 30s}}
   - &delegate {form: plain, counts_as: {component: delegate, level: error}, follows: *callers}
   - &fix_shader
