@@ -141,7 +141,7 @@ TEST_F(ProfileGate, TellsApartModelsWhoseLayersHaveTheSameNames) {
               HasSubstr("took 1 ms changed by +400.00%"));
   EXPECT_THAT(verdict(benchmark_of(5000) + benchmark_of(1000), benchmark_of(1000)), StartsWith("failed"));
   expect_pass(benchmark_of(90000) + benchmark_of(1000), before);
-  expect_pass(benchmark_of(1020) + benchmark_of(1000), benchmark_of(1000));
+  expect_refusal(benchmark_of(1020) + benchmark_of(1000), benchmark_of(1000), "model load");
   expect_refusal(benchmark_of(90000), before, "model load");
 }
 
@@ -259,7 +259,7 @@ TEST_F(ProfileGate, TwoLanguageModelsAreNotPooled) {
 
 TEST_F(ProfileGate, EachLoadOfGraphsThatLookAlikeIsHeldToTheLimit) {
   const std::string baseline = benchmark_of(10'000) + benchmark_of(14'000);
-  expect_refusal(benchmark_of(12'000) + benchmark_of(14'000), baseline, "+20.00%");
+  EXPECT_THAT(verdict(benchmark_of(12'000) + benchmark_of(14'000), baseline), HasSubstr("+20.00%, over"));
   expect_refusal(benchmark_of(10'000), baseline, "may be of different models");
   expect_pass(benchmark_of(14'000) + benchmark_of(10'500), baseline);
 }
