@@ -54,22 +54,6 @@ std::optional<std::string> retag_logcat(std::string_view line) {
   return std::string(1, line[0]).append(" ").append(tag).append(line.substr(colon));
 }
 
-// The text of a record just as Docker writes it, if it is ASCII and only its line end is escaped. Most
-// are, and the JSON parser takes many times as long as all the rest of a line.
-std::optional<std::string_view> plain_docker_text(std::string_view line) {
-  const auto take_string = [&line](std::string_view opening) -> std::optional<std::string_view> {
-    if (!line.starts_with(opening)) return std::nullopt;
-    line.remove_prefix(opening.size());
-    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    const std::string_view text(line.begin(), std::ranges::find_if_not(line, is_plain));
-    line.remove_prefix(text.size());
-    return text;
-  };
-  const auto text = take_string(R"({"log":")");
-  const bool is_whole = take_string(R"(\n","stream":")") && take_string(R"(","time":")") && line == R"("})";
-  return is_whole ? text : std::nullopt;
-}
-
 void strip_escapes(std::string_view text, std::string& plain) {
   plain.clear();
   for (size_t escape = text.find('\x1b'); escape != std::string_view::npos; escape = text.find('\x1b')) {
@@ -117,7 +101,6 @@ std::optional<std::string_view> LineCleaner::clean(std::string_view raw) {
 
 std::optional<std::string_view> LineCleaner::unwrap(std::string_view line) {
   if (line.starts_with(R"({"log":")") || line.starts_with(R"({"log": ")")) {
-    if (const auto text = plain_docker_text(line)) return join_piece(*text, true);
     // The filter keeps the parser from building whatever else a forged line nests.
     const auto record = nlohmann::json::parse(line, [](int depth, auto, auto&) { return depth <= 1; }, false);
     if (!record.is_object() || !record.contains("log") || !record["log"].is_string()) return line;

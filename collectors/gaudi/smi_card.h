@@ -18,11 +18,6 @@ struct SmiCard {
   std::vector<ProcessUse> processes;
 };
 
-enum class Unit { kCount, kPercent, kMebibytes, kWatts, kCelsius, kMegahertz };
-
-// "768 MiB", "768Mib" or "768", in base units. A bare number is in `header_unit`, if that is given.
-// Nothing for "N/A", or for a unit of another quantity.
-Figure parse_quantity(std::string_view text, Unit unit, std::string_view header_unit = {});
 // An index, a module id or a pid.
 std::optional<int> parse_id(std::string_view text);
 // Empty for "N/A".

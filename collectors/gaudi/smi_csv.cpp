@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/host/cut_off.h"
 #include "core/host/pci.h"
@@ -11,28 +12,30 @@ namespace {
 
 struct Column {
   std::string field;
-  std::string_view unit;
+  std::string unit;
 };
 
 struct CsvFigure {
   std::string_view key;
-  Unit unit;
+  Quantity quantity;
+  std::string_view unit;  // Where neither the cell nor its heading has one.
   Figure Measurements::* plain = nullptr;
   Figures Measurements::* labelled = nullptr;
   const char* label = "";
 };
 
 constexpr auto kCsvFigures = std::to_array<CsvFigure>({
-    {"utilization.aip", Unit::kPercent, &Measurements::utilization_ratio},
-    {"memory.used", Unit::kMebibytes, &Measurements::memory_used_bytes},
-    {"memory.total", Unit::kMebibytes, &Measurements::memory_total_bytes},
-    {"power.draw", Unit::kWatts, &Measurements::power_watts},
-    {"power.max", Unit::kWatts, &Measurements::power_limit_watts},
-    {"clocks.current.soc", Unit::kMegahertz, &Measurements::frequency_hertz},
-    {"clocks.max.soc", Unit::kMegahertz, &Measurements::frequency_max_hertz},
-    {"temperature.aip", Unit::kCelsius, nullptr, &Measurements::temperature_celsius, "npu"},
-    {"ecc.errors.corrected.volatile.total", Unit::kCount, nullptr, &Measurements::ecc_errors, "correctable"},
-    {"ecc.errors.uncorrected.volatile.total", Unit::kCount, nullptr, &Measurements::ecc_errors,
+    {"utilization.aip", Quantity::kRatio, "%", &Measurements::utilization_ratio},
+    {"memory.used", Quantity::kBytes, "MiB", &Measurements::memory_used_bytes},
+    {"memory.total", Quantity::kBytes, "MiB", &Measurements::memory_total_bytes},
+    {"power.draw", Quantity::kWatts, "W", &Measurements::power_watts},
+    {"power.max", Quantity::kWatts, "W", &Measurements::power_limit_watts},
+    {"clocks.current.soc", Quantity::kHertz, "MHz", &Measurements::frequency_hertz},
+    {"clocks.max.soc", Quantity::kHertz, "MHz", &Measurements::frequency_max_hertz},
+    {"temperature.aip", Quantity::kCelsius, "C", nullptr, &Measurements::temperature_celsius, "npu"},
+    {"ecc.errors.corrected.volatile.total", Quantity::kCount, "", nullptr, &Measurements::ecc_errors,
+     "correctable"},
+    {"ecc.errors.uncorrected.volatile.total", Quantity::kCount, "", nullptr, &Measurements::ecc_errors,
      "uncorrectable"},
 });
 
@@ -54,11 +57,13 @@ bool is_known(const Column& column) {
          find_field(kCsvFigures, column.field) != nullptr || find_field(kCsvLabels, column.field) != nullptr;
 }
 
-std::vector<Column> parse_columns(std::string_view line) {
+std::vector<Column> parse_columns(const std::vector<std::string>& cells) {
   std::vector<Column> columns;
-  for (const std::string_view cell : split(line, ',')) {
+  columns.reserve(cells.size());
+  for (const std::string_view cell : cells) {
     const std::string_view unit = after(cell, "[").value_or("");
-    columns.push_back({lower_case(trim(cell.substr(0, cell.find('[')))), unit.substr(0, unit.find(']'))});
+    columns.push_back(
+        {lower_case(trim(cell.substr(0, cell.find('[')))), std::string(unit.substr(0, unit.find(']')))});
   }
   return columns;
 }
@@ -88,7 +93,8 @@ bool store_cell(const Column& column, std::string_view cell, SmiCard& card) {
     card.identity.*label->member = parse_label(cell);
   const auto* figure = find_field(kCsvFigures, column.field);
   if (figure == nullptr) return false;
-  const Figure value = parse_quantity(cell, figure->unit, column.unit);
+  const Figure value =
+      parse_quantity(cell, figure->quantity, column.unit.empty() ? figure->unit : column.unit);
   if (figure->plain != nullptr) {
     card.values.*figure->plain = value;
   } else {
@@ -97,13 +103,12 @@ bool store_cell(const Column& column, std::string_view cell, SmiCard& card) {
   return value.has_value();
 }
 
-std::optional<SmiCard> parse_row(std::string_view line, const std::vector<Column>& columns) {
-  const auto cells = split(line, ',');
+std::optional<SmiCard> parse_row(const std::vector<std::string>& cells, const std::vector<Column>& columns) {
   if (cells.size() != columns.size()) return std::nullopt;
   SmiCard card;
   bool is_row = false;
   for (size_t i = 0; i < cells.size(); ++i) {
-    if (store_cell(columns[i], cells[i], card) || trim(cells[i]) == "N/A") is_row = true;
+    if (store_cell(columns[i], cells[i], card) || cells[i] == "N/A") is_row = true;
   }
   return is_row ? std::optional(std::move(card)) : std::nullopt;
 }
@@ -111,14 +116,16 @@ std::optional<SmiCard> parse_row(std::string_view line, const std::vector<Column
 }  // namespace
 
 std::vector<SmiCard> parse_csv(std::string_view text, std::string_view asked) {
-  const std::vector<Column> asked_columns = parse_columns(asked);
+  const std::vector<Column> asked_columns = parse_columns(split_csv(asked));
   std::vector<Column> columns = asked_columns;
   std::vector<SmiCard> cards;
   for (const std::string_view line : split_lines(whole_lines(text))) {
-    if (auto header = parse_columns(line); std::ranges::any_of(header, is_known)) {
+    // Line by line, so that a quote in a warning cannot swallow the rows after it.
+    const std::vector<std::string> cells = split_csv(line);
+    if (auto header = parse_columns(cells); std::ranges::any_of(header, is_known)) {
       name_unknown_columns(header, asked_columns);
       columns = std::move(header);
-    } else if (auto card = parse_row(line, columns)) {
+    } else if (auto card = parse_row(cells, columns)) {
       cards.push_back(std::move(*card));
     }
   }

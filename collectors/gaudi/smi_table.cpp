@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/host/cut_off.h"
 #include "core/host/pci.h"
@@ -36,7 +37,7 @@ std::optional<SmiCard> parse_first_line(const Cells& cells, bool counts_ecc) {
   card.identity.bus_id = normalize_pci_address(bus[0]);
   if (!card.index && card.identity.bus_id.empty()) return std::nullopt;
   if (names.size() > 2) card.identity.model = parse_label(join({names.begin() + 1, names.end() - 1}, " "));
-  const Figure count = parse_quantity(cells[2], Unit::kCount);
+  const Figure count = parse_quantity(cells[2], Quantity::kCount);
   if (counts_ecc) {
     set_figure(card.values.ecc_errors, "uncorrectable", count);
   } else {
@@ -48,17 +49,17 @@ std::optional<SmiCard> parse_first_line(const Cells& cells, bool counts_ecc) {
 // | N/A  22C  P0  96W / 600W | 768MiB / 98304MiB | 0%  0% |
 void parse_second_line(const Cells& cells, Measurements& values) {
   if (const auto words = figure_words(cells[0]); words.size() >= 4) {
-    set_figure(values.temperature_celsius, "npu", parse_quantity(words[1], Unit::kCelsius));
-    values.power_watts = parse_quantity(words[words.size() - 2], Unit::kWatts);
-    values.power_limit_watts = parse_quantity(words.back(), Unit::kWatts);
+    set_figure(values.temperature_celsius, "npu", parse_quantity(words[1], Quantity::kCelsius));
+    values.power_watts = parse_quantity(words[words.size() - 2], Quantity::kWatts, "W");
+    values.power_limit_watts = parse_quantity(words.back(), Quantity::kWatts, "W");
   }
   if (const auto words = figure_words(cells[1]); words.size() == 2) {
-    values.memory_used_bytes = parse_quantity(words[0], Unit::kMebibytes);
-    values.memory_total_bytes = parse_quantity(words[1], Unit::kMebibytes);
+    values.memory_used_bytes = parse_quantity(words[0], Quantity::kBytes, "MiB");
+    values.memory_total_bytes = parse_quantity(words[1], Quantity::kBytes, "MiB");
   }
   // A second percentage is the memory's.
   if (const auto words = figure_words(cells[2]); !words.empty()) {
-    values.utilization_ratio = parse_quantity(words[0], Unit::kPercent);
+    values.utilization_ratio = parse_quantity(words[0], Quantity::kRatio);
   }
 }
 
@@ -72,7 +73,7 @@ void parse_process_line(std::string_view line, SmiTable& table) {
   const auto card = std::ranges::find(table.cards, index, &SmiCard::index);
   auto& processes = index && card != table.cards.end() ? card->processes : table.unattributed;
   processes.push_back({*pid, parse_label(join({words.begin() + 3, words.end() - 1}, " ")),
-                       parse_quantity(words.back(), Unit::kMebibytes)});
+                       parse_quantity(words.back(), Quantity::kBytes, "MiB")});
 }
 
 }  // namespace

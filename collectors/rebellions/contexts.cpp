@@ -4,6 +4,7 @@
 #include <set>
 
 #include "collectors/rebellions/fields.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 
 namespace npud::rebellions {
@@ -17,7 +18,7 @@ std::vector<Context> parse_ctx_info(std::string_view text) {
     if (cells.size() <= kMemoryColumn) continue;
     Context context{.pid = parse_pid(cells[0]), .id = parse_integer(cells[1])};
     if (context.pid == 0) continue;  // Its process was killed.
-    if (parse_bytes(cells[kMemoryColumn]) == 0) context.memory_bytes = 0;
+    if (parse_quantity(cells[kMemoryColumn], Quantity::kBytes) == 0) context.memory_bytes = 0;
     contexts.push_back(std::move(context));
     if (contexts.size() == kMostOnOneDevice) break;
   }

@@ -10,11 +10,6 @@
 namespace npud::rebellions {
 
 std::string parse_word(std::string_view text);
-// A bare number is bytes. "GB" is the documentation's spelling of GiB.
-Figure parse_bytes(std::string_view text);
-// A bare number has no known unit.
-Figure parse_watts(std::string_view text);
-Figure parse_celsius(std::string_view text);
 // As a ratio.
 Figure parse_percent(std::string_view text);
 // "16" or "x16".

@@ -2,6 +2,7 @@
 
 #include "collectors/rebellions/fields.h"
 #include "collectors/rebellions/listing.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/host/pci.h"
 
@@ -68,12 +69,13 @@ ListedDevice device_from_json(const Json& entry) {
                                    .uuid = scalar(entry, "uuid")}};
   Measurements& values = device.values;
   values.utilization_ratio = parse_percent(scalar(entry, "util"));
-  values.memory_used_bytes = parse_bytes(scalar(memory, "used"));
-  values.memory_total_bytes = parse_bytes(scalar(memory, "total"));
-  values.power_watts = parse_watts(scalar(entry, "card_power"));
+  values.memory_used_bytes = parse_quantity(scalar(memory, "used"), Quantity::kBytes);
+  values.memory_total_bytes = parse_quantity(scalar(memory, "total"), Quantity::kBytes);
+  values.power_watts = parse_quantity(scalar(entry, "card_power"), Quantity::kWatts);
   values.pcie_link_speed_transfers_per_second = parse_link_speed(scalar(pci, "link_speed"));
   values.pcie_link_width = parse_lanes(scalar(pci, "link_width"));
-  set_figure(values.temperature_celsius, "npu", parse_celsius(scalar(entry, "temperature")));
+  set_figure(values.temperature_celsius, "npu",
+             parse_quantity(scalar(entry, "temperature"), Quantity::kCelsius));
   return device;
 }
 
@@ -94,7 +96,7 @@ std::optional<Listing> parse_json(std::string_view text) {
                         .id = parse_integer(scalar(entry, "ctx_id")),
                         .npu = parse_integer(scalar(entry, "npu")),
                         .command = scalar(entry, "process"),
-                        .memory_bytes = parse_bytes(scalar(entry, "memalloc"))});
+                        .memory_bytes = parse_quantity(scalar(entry, "memalloc"), Quantity::kBytes)});
   }
   return listing;
 }

@@ -2,6 +2,7 @@
 
 #include "collectors/rebellions/fields.h"
 #include "collectors/rebellions/listing.h"
+#include "core/base/quantity.h"
 #include "core/base/text.h"
 #include "core/host/pci.h"
 
@@ -65,14 +66,14 @@ ListedDevice device_from_row(const Header& header, const Cells& row, const Listi
   }
   Measurements& values = device.values;
   values.utilization_ratio = parse_percent(header.cell(row, "util"));
-  values.power_watts = parse_watts(header.cell(row, "power"));
-  set_figure(values.temperature_celsius, "npu", parse_celsius(header.cell(row, "temp")));
+  values.power_watts = parse_quantity(header.cell(row, "power"), Quantity::kWatts);
+  set_figure(values.temperature_celsius, "npu", parse_quantity(header.cell(row, "temp"), Quantity::kCelsius));
   // "N/A" has a slash of its own.
   const std::string_view memory = header.cell(row, "memory");
   const size_t slash = memory.find('/', memory.starts_with("N/A") ? 3 : 0);
   if (slash != std::string_view::npos) {
-    values.memory_used_bytes = parse_bytes(memory.substr(0, slash));
-    values.memory_total_bytes = parse_bytes(memory.substr(slash + 1));
+    values.memory_used_bytes = parse_quantity(memory.substr(0, slash), Quantity::kBytes);
+    values.memory_total_bytes = parse_quantity(memory.substr(slash + 1), Quantity::kBytes);
   }
   return device;
 }
@@ -82,7 +83,7 @@ Context context_from_row(const Header& header, const Cells& row) {
           .id = parse_integer(header.cell(row, "ctx")),
           .npu = parse_integer(header.cell(row, "npu")),
           .command = parse_word(header.cell(row, "process")),
-          .memory_bytes = parse_bytes(header.cell(row, "memalloc"))};
+          .memory_bytes = parse_quantity(header.cell(row, "memalloc"), Quantity::kBytes)};
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "core/base/text.h"
 
+#include <csv.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
@@ -13,28 +16,6 @@ constexpr std::string_view kBlanks{" \t\r\n\v\f\0", 7};
 
 std::string_view leading_digits(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
-}
-
-struct CodePoint {
-  char32_t value = 0;
-  size_t bytes = 0;  // 0 for a sequence that is not UTF-8.
-};
-
-CodePoint decode_utf8(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  if (lead < 0xc2 || lead > 0xf4) return {};
-  const size_t bytes = 2 + size_t{lead >= 0xe0} + size_t{lead >= 0xf0};
-  if (text.size() < bytes) return {};
-  char32_t value = lead & (0x7fU >> bytes);
-  for (size_t i = 1; i < bytes; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xc0U) != 0x80) return {};
-    value = value << 6U | (next & 0x3fU);
-  }
-  const bool overlong = (bytes == 3 && value < 0x800) || (bytes == 4 && value < 0x10000);
-  if (overlong || (value >= 0xd800 && value <= 0xdfff) || value > 0x10ffff) return {};
-  return {value, bytes};
 }
 
 bool is_control(char32_t c) {
@@ -94,13 +75,21 @@ std::optional<std::pair<std::string_view, std::string_view>> split_pair(std::str
   return std::pair(trim(text.substr(0, at)), trim(text.substr(at + 1)));
 }
 
+std::vector<std::string> split_csv(std::string_view line) {
+  const auto keep = [](void* cell, size_t size, void* cells) {
+    static_cast<std::vector<std::string>*>(cells)->emplace_back(static_cast<const char*>(cell), size);
+  };
+  std::vector<std::string> cells;
+  csv_parser parser{};
+  ::csv_init(&parser, 0);
+  ::csv_parse(&parser, line.data(), line.size(), keep, nullptr, &cells);
+  ::csv_fini(&parser, keep, nullptr, &cells);
+  ::csv_free(&parser);
+  return cells;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string result;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) result += separator;
-    result += part;
-  }
-  return result;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::optional<std::string_view> after(std::string_view text, std::string_view marker) {
@@ -194,16 +183,16 @@ std::string printable(std::string_view text, size_t limit) {
   std::string result;
   result.reserve(std::min(text.size(), limit));
   while (!text.empty()) {
-    const CodePoint next = decode_utf8(text);
-    std::string_view piece = text.substr(0, next.bytes);
-    if (next.value == '\t' || next.value == '\n' || next.value == '\r') {
-      piece = " ";
-    } else if (next.bytes == 0 || is_control(next.value)) {
-      piece = "\xef\xbf\xbd";
-    }
+    const std::string_view longest = text.substr(0, 4);
+    const bool is_valid = utf8::find_invalid(longest.begin(), longest.end()) != longest.begin();
+    const char* end = text.data();
+    const char32_t next = is_valid ? utf8::unchecked::next(end) : 0;
+    const std::string_view bytes = is_valid ? std::string_view(text.data(), end) : text.substr(0, 1);
+    std::string_view piece = is_control(next) ? "\xef\xbf\xbd" : bytes;
+    if (next == '\t' || next == '\n' || next == '\r') piece = " ";
     if (result.size() + piece.size() > limit) return result + "...";
     result += piece;
-    text.remove_prefix(std::max<size_t>(next.bytes, 1));
+    text.remove_prefix(bytes.size());
   }
   return result;
 }

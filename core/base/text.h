@@ -30,6 +30,8 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
 // Both sides of the first separator, trimmed.
 std::optional<std::pair<std::string_view, std::string_view>> split_pair(std::string_view text,
                                                                         char separator);
+// The cells of one line of CSV, without their quotes and the blanks around them.
+std::vector<std::string> split_csv(std::string_view line);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 // What follows the first `marker`.
@@ -44,7 +46,7 @@ std::optional<int64_t> leading_integer(std::string_view text);
 // 3 for ("accel3", "accel"); nothing for "accel_controlD3".
 std::optional<int> numbered(std::string_view name, std::string_view prefix);
 
-// "1, 2, 10" order for names that hold numbers.
+// "1, 2, 10" order for names that hold numbers. Not strverscmp's, which takes "01" for a fraction.
 bool natural_less(std::string_view left, std::string_view right);
 bool matches_glob(const std::string& pattern, const std::string& name);
 std::string_view base_name(std::string_view path);

@@ -30,6 +30,12 @@ TEST(GaudiCsv, WithoutAHeaderOnlyTheAskedColumnsWillDo) {
   EXPECT_TRUE(parse_csv("no cards, giving up\n", "index,power.draw").empty());
 }
 
+TEST(GaudiCsv, AQuoteHoldsACommaAndEndsWithItsLine) {
+  const auto cards = parse_csv("\"warning: no end\n4, \"HL-9, rev 2\", 77 W\n", "index,name,power.draw");
+  EXPECT_EQ(cards.at(0).identity.model, "HL-9, rev 2");
+  EXPECT_EQ(cards.at(0).values.power_watts, 77);
+}
+
 TEST(GaudiCsv, AnUnknownHeadingTakesTheAskedNameOnlyIfTheRestAgree) {
   EXPECT_EQ(parse_csv("index, Cap [W]\n1, 300\n", "index,power.max").at(0).values.power_limit_watts, 300);
   EXPECT_FALSE(parse_csv("Cap [W], index\n300, 1\n", "index,power.max").at(0).values.power_limit_watts);

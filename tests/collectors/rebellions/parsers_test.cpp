@@ -6,19 +6,15 @@
 namespace npud::rebellions {
 namespace {
 
-TEST(RebellionsFields, TheSuffixGivesTheUnit) {
-  EXPECT_EQ(parse_bytes("1.5KiB"), 1536);
-  EXPECT_EQ(parse_bytes("2 GB"), 2147483648);
-  EXPECT_EQ(parse_bytes("77"), 77);
-  for (const char* text : {"21500000uW", "21500mW", "21.5 W"}) EXPECT_EQ(parse_watts(text), 21.5);
-  EXPECT_FALSE(parse_watts("21500"));
+TEST(RebellionsFields, LoadAndLanes) {
+  EXPECT_EQ(parse_percent("4.5"), 0.045);
+  EXPECT_FALSE(parse_percent("101"));
   EXPECT_EQ(parse_lanes("x8"), 8);
 }
 
 TEST(RebellionsFields, GarbageIsAbsent) {
   for (const char* text : {"", "N/A", "nan", "-500", "1e300", "3 apples", "1e308TiB"}) {
-    EXPECT_FALSE(parse_bytes(text) || parse_watts(text) || parse_celsius(text) || parse_percent(text) ||
-                 parse_lanes(text) || parse_pstate(text) || parse_pid(text) != 0)
+    EXPECT_FALSE(parse_percent(text) || parse_lanes(text) || parse_pstate(text) || parse_pid(text) != 0)
         << text;
   }
 }

@@ -26,6 +26,7 @@ TEST(Text, NumberedNamesHaveOnlyDigitsAfterThePrefix) {
 TEST(Text, NaturalOrderComparesNumbersByValue) {
   EXPECT_TRUE(natural_less("gaudi2", "gaudi10"));
   EXPECT_TRUE(natural_less("ascend1.1", "ascend10.0"));
+  EXPECT_TRUE(natural_less("core2", "core01"));
   EXPECT_FALSE(natural_less("a1", "a1"));
 }
 
@@ -35,7 +36,15 @@ TEST(Text, PrintableKeepsTextAndReplacesEverythingElse) {
   EXPECT_EQ(printable("\xc0\xaf"), "\uFFFD\uFFFD");            // overlong
   EXPECT_EQ(printable("\xed\xa0\x80"), "\uFFFD\uFFFD\uFFFD");  // surrogate
   EXPECT_EQ(printable("\xc2\x9b"), "\uFFFD");                  // a one-character CSI
+  EXPECT_EQ(printable("\xe6\xa8x\xf0\x9f\x98\x80\xf0\x9f"), "\uFFFD\uFFFDx\U0001F600\uFFFD\uFFFD");
   EXPECT_EQ(printable("ab模型", 6), "ab模...");
+}
+
+TEST(Text, CsvCellsLoseTheirQuotesAndBlanks) {
+  using Cells = std::vector<std::string>;
+  EXPECT_EQ(split_csv(R"(0, "a, ""b""" ,, 36 C,)"), (Cells{"0", R"(a, "b")", "", "36 C", ""}));
+  EXPECT_EQ(split_csv(","), (Cells{"", ""}));
+  EXPECT_EQ(split_csv(""), Cells{});
 }
 
 TEST(Durations, NeedAUnit) {
