@@ -227,15 +227,15 @@ class Daemon : public Service {
     engine_.count_dropped(reason);
   };
   PolicyWatch web_policy_;
-  WebPort web_port_{loop_,
-                    {.metrics = [this] { return exposition(snapshot(), last_reload_successful_, writer_); },
-                     .page_data =
-                         [this](double seconds) {
-                           return page_data(snapshot(), engine_.recent_samples(), seconds, ready_);
-                         },
-                     .ready = [this] { return ready_; },
-                     .count_dropped = count_dropped_}};
-  MetricWriter writer_;
+  WebPort web_port_{
+      loop_,
+      {.metrics = [this] { return exposition(snapshot(), last_reload_successful_, web_port_.usage()); },
+       .page_data =
+           [this](double seconds) {
+             return page_data(snapshot(), engine_.recent_samples(), seconds, ready_);
+           },
+       .ready = [this] { return ready_; },
+       .count_dropped = count_dropped_}};
   bool ready_ = false;
   bool first_polls_stored_ = false;
   bool last_reload_successful_ = true;

@@ -15,6 +15,22 @@ int gravity(HealthState state) {
   return 3;
 }
 
+// Rows for different members that add up to the whole struct leave no member out.
+template <typename Fields>
+constexpr size_t distinct_members(const Fields& fields) {
+  return std::ranges::count_if(fields, [&](const auto& field) {
+    return std::ranges::count(fields, field.member, &Fields::value_type::member) == 1;
+  });
+}
+
+static_assert(sizeof(Measurements) == (distinct_members(kPlainFields) * sizeof(Figure)) +
+                                          (distinct_members(kLabelledFields) * sizeof(Figures)),
+              "each field of Measurements needs one row in kDeviceMetrics");
+static_assert(std::ranges::all_of(kDeviceMetrics, &DeviceMetric::labels_fit),
+              "a row of kDeviceMetrics has labels that its field cannot fill");
+static_assert(sizeof(Identity) == distinct_members(kIdentityFields) * sizeof(std::string),
+              "each field of Identity needs one row in kIdentityFields");
+
 }  // namespace
 
 void Health::worsen(const Health& other) {

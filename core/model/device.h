@@ -1,18 +1,13 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace npud {
+#include "core/model/measurements.h"
 
-// A value in base units. Unknown is empty, never 0.
-using Figure = std::optional<double>;
-// Values of one kind, keyed by the label that tells them apart.
-using Figures = std::map<std::string, double>;
+namespace npud {
 
 enum class HealthState { kOk, kDegraded, kFailed, kUnknown };
 inline constexpr auto kHealthStateNames =
@@ -59,99 +54,16 @@ struct Identity {
   bool operator==(const Identity&) const = default;
 };
 
-struct Measurements {
-  Figure utilization_ratio;
-  Figure busy_seconds;  // The driver's counter. Without one, the engine integrates measured utilization.
-  Figure active_seconds;
-  Figure interrupts;
-  Figure memory_used_bytes;
-  Figure memory_total_bytes;
-  Figure power_watts;
-  Figure power_limit_watts;
-  Figure energy_joules;
-  Figure frequency_hertz;
-  Figure frequency_max_hertz;
-  Figure frequency_limit_hertz;
-  Figure resets;
-  Figure pcie_link_speed_transfers_per_second;
-  Figure pcie_link_max_speed_transfers_per_second;
-  Figure pcie_link_width;
-  Figure pcie_link_max_width;
-
-  Figures core_utilization_ratio;  // By core: "0", "1", ...
-  Figures temperature_celsius;     // By sensor: "npu" is the chip's own, "soc" a stand-in.
-  Figures voltage_volts;           // By sensor, like the next five.
-  Figures current_amperes;
-  Figures fan_speed_rpm;
-  Figures sensor_power_watts;
-  Figures sensor_energy_joules;
-  Figures sensor_frequency_hertz;
-  Figures throttled;    // 0 or 1, by reason: "thermal", "power", "other".
-  Figures ecc_errors;   // By kind: "correctable", "uncorrectable".
-  Figures pcie_errors;  // By severity: "correctable", "nonfatal", "fatal".
-
-  void fill_from(const Measurements& other);
-};
-
-// A member with its JSON key, for code that treats all members alike.
-template <typename Owner, typename Value>
-struct Field {
-  std::string_view key;
-  Value Owner::* member;
-};
-
 inline constexpr auto kIdentityFields = std::to_array<Field<Identity, std::string>>({
-    {"vendor", &Identity::vendor},
-    {"model", &Identity::model},
-    {"driver", &Identity::driver},
-    {"driver_version", &Identity::driver_version},
-    {"firmware_version", &Identity::firmware_version},
-    {"bus_id", &Identity::bus_id},
+    {"vendor", &Identity::vendor, Page::kShown},
+    {"model", &Identity::model, Page::kShown},
+    {"driver", &Identity::driver, Page::kShown},
+    {"driver_version", &Identity::driver_version, Page::kShown},
+    {"firmware_version", &Identity::firmware_version, Page::kShown},
+    {"bus_id", &Identity::bus_id, Page::kShown},
     {"serial", &Identity::serial},
     {"uuid", &Identity::uuid},
 });
-
-inline constexpr auto kPlainFields = std::to_array<Field<Measurements, Figure>>({
-    {"utilization_ratio", &Measurements::utilization_ratio},
-    {"busy_seconds", &Measurements::busy_seconds},
-    {"active_seconds", &Measurements::active_seconds},
-    {"interrupts", &Measurements::interrupts},
-    {"memory_used_bytes", &Measurements::memory_used_bytes},
-    {"memory_total_bytes", &Measurements::memory_total_bytes},
-    {"power_watts", &Measurements::power_watts},
-    {"power_limit_watts", &Measurements::power_limit_watts},
-    {"energy_joules", &Measurements::energy_joules},
-    {"frequency_hertz", &Measurements::frequency_hertz},
-    {"frequency_max_hertz", &Measurements::frequency_max_hertz},
-    {"frequency_limit_hertz", &Measurements::frequency_limit_hertz},
-    {"resets", &Measurements::resets},
-    {"pcie_link_speed_transfers_per_second", &Measurements::pcie_link_speed_transfers_per_second},
-    {"pcie_link_max_speed_transfers_per_second", &Measurements::pcie_link_max_speed_transfers_per_second},
-    {"pcie_link_width", &Measurements::pcie_link_width},
-    {"pcie_link_max_width", &Measurements::pcie_link_max_width},
-});
-
-inline constexpr auto kLabelledFields = std::to_array<Field<Measurements, Figures>>({
-    {"core_utilization_ratio", &Measurements::core_utilization_ratio},
-    {"temperature_celsius", &Measurements::temperature_celsius},
-    {"voltage_volts", &Measurements::voltage_volts},
-    {"current_amperes", &Measurements::current_amperes},
-    {"fan_speed_rpm", &Measurements::fan_speed_rpm},
-    {"sensor_power_watts", &Measurements::sensor_power_watts},
-    {"sensor_energy_joules", &Measurements::sensor_energy_joules},
-    {"sensor_frequency_hertz", &Measurements::sensor_frequency_hertz},
-    {"throttled", &Measurements::throttled},
-    {"ecc_errors", &Measurements::ecc_errors},
-    {"pcie_errors", &Measurements::pcie_errors},
-});
-
-// Adds the figure only if it is known.
-inline void set_figure(Figures& figures, const std::string& label, Figure value) {
-  if (value) figures[label] = *value;
-}
-
-// The chip's own sensor, else the stand-in, else the hottest.
-Figure main_temperature(const Figures& sensors);
 
 // A figure that users would expect and that is missing.
 struct Gap {

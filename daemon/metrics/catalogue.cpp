@@ -6,6 +6,13 @@
 
 namespace npud {
 
+static_assert(std::ranges::all_of(kCatalogue,
+                                  [](const MetricSpec& metric) {
+                                    return std::ranges::count(kCatalogue, metric.name, &MetricSpec::name) ==
+                                           1;
+                                  }),
+              "two metrics have one name");
+
 std::string catalogue_markdown() {
   constexpr auto kKindNames = std::to_array<std::string_view>({"gauge", "counter", "histogram"});
   std::string table = "| Metric | Type | Labels | Meaning |\n|---|---|---|---|\n";

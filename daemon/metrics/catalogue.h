@@ -1,23 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
-#include <string_view>
+
+#include "core/model/measurements.h"
 
 namespace npud {
 
-enum class MetricKind { kGauge, kCounter, kHistogram };
-
-struct MetricSpec {
-  std::string_view name;
-  MetricKind kind;
-  std::string_view labels;  // Separated by one blank.
-  std::string_view help;
-};
-
-// Every metric, in the order of the exposition. docs/metrics.md is generated from this table.
 // clang-format off
-inline constexpr auto kCatalogue = [] {
+inline constexpr auto kDeviceStateMetrics = [] {
   using enum MetricKind;
   return std::to_array<MetricSpec>({
   {"npu_info", kGauge, "device vendor model driver driver_version firmware_version bus_id serial uuid",
@@ -25,42 +17,12 @@ inline constexpr auto kCatalogue = [] {
   {"npu_present", kGauge, "device", "1 while the chip is there, 0 once it is lost."},
   {"npu_health", kGauge, "device state",
    "1 for the current state and 0 for the others: ok, degraded, failed, unknown."},
-  {"npu_utilization_ratio", kGauge, "device quality",
-   "Load from 0 to 1, as the mean over cores. The quality is measured, power_derived or lower_bound."},
-  {"npu_core_utilization_ratio", kGauge, "device core", "Load of one core, from 0 to 1."},
-  {"npu_busy_seconds_total", kCounter, "device",
-   "Time spent working: the driver's counter, else load samples added up. Only where load is measured."},
-  {"npu_active_seconds_total", kCounter, "device",
-   "Time powered on, from runtime power management. Not utilization."},
-  {"npu_interrupts_total", kCounter, "device",
-   "Interrupts from the chip: a sign of work where there is no load figure."},
-  {"npu_memory_used_bytes", kGauge, "device", "Memory in use by the device."},
-  {"npu_memory_total_bytes", kGauge, "device", "Memory that the device has. Never the host's RAM."},
-  {"npu_temperature_celsius", kGauge, "device sensor",
-   "Temperature. The sensor npu is the chip's own; soc is a stand-in."},
-  {"npu_power_watts", kGauge, "device", "Power draw. A card's power appears once, on its first chip."},
-  {"npu_power_limit_watts", kGauge, "device", "Power limit in force."},
-  {"npu_energy_joules_total", kCounter, "device", "Energy used."},
-  {"npu_frequency_hertz", kGauge, "device", "Present clock."},
-  {"npu_frequency_max_hertz", kGauge, "device", "The hardware's highest clock."},
-  {"npu_frequency_limit_hertz", kGauge, "device", "Cap on the clock that is in force."},
-  {"npu_voltage_volts", kGauge, "device sensor", "Supply voltage."},
-  {"npu_current_amperes", kGauge, "device sensor", "Supply current."},
-  {"npu_fan_speed_rpm", kGauge, "device sensor", "Fan speed, in revolutions per minute."},
-  {"npu_sensor_power_watts", kGauge, "device sensor",
-   "Each power sensor of a device that has several. They may overlap: add up npu_power_watts instead."},
-  {"npu_sensor_energy_joules_total", kCounter, "device sensor",
-   "Each energy sensor of a device that has several."},
-  {"npu_sensor_frequency_hertz", kGauge, "device sensor", "Each clock sensor of the device."},
-  {"npu_throttled", kGauge, "device reason",
-   "1 while the chip is slowed for this reason: thermal, power or other."},
-  {"npu_resets_total", kCounter, "device", "Resets that the driver has counted."},
-  {"npu_ecc_errors_total", kCounter, "device kind", "Memory errors: correctable or uncorrectable."},
-  {"npu_pcie_link_speed_transfers_per_second", kGauge, "device", "Present speed of each PCIe lane."},
-  {"npu_pcie_link_max_speed_transfers_per_second", kGauge, "device", "Highest speed of each PCIe lane."},
-  {"npu_pcie_link_width", kGauge, "device", "PCIe lanes in use."},
-  {"npu_pcie_link_max_width", kGauge, "device", "PCIe lanes that the card has."},
-  {"npu_pcie_errors_total", kCounter, "device severity", "PCIe errors: correctable, nonfatal or fatal."},
+  });
+}();
+
+inline constexpr auto kOtherMetrics = [] {
+  using enum MetricKind;
+  return std::to_array<MetricSpec>({
   {"npu_devices_expected", kGauge, "vendor",
    "Chips that should be there: from the configuration, else the most seen or found on the PCI bus."},
 
@@ -120,6 +82,15 @@ inline constexpr auto kCatalogue = [] {
   });
 }();
 // clang-format on
+
+// Every metric, in the order of the exposition. docs/metrics.md is generated from it.
+inline constexpr auto kCatalogue = [] {
+  std::array<MetricSpec, kDeviceStateMetrics.size() + kDeviceMetrics.size() + kOtherMetrics.size()> all;
+  auto* next = std::ranges::copy(kDeviceStateMetrics, all.data()).out;
+  next = std::ranges::transform(kDeviceMetrics, next, &DeviceMetric::spec).out;
+  std::ranges::copy(kOtherMetrics, next);
+  return all;
+}();
 
 // The catalogue as a Markdown table.
 std::string catalogue_markdown();

@@ -2,44 +2,13 @@
 
 #include "collectors/registry.h"
 #include "core/base/version.h"
-#include "daemon/metrics/self_metrics.h"
+#include "daemon/metrics/metric_writer.h"
 
 namespace npud {
 namespace {
 
 // Some vendors let a job choose part of a variable's name.
 constexpr size_t kMostDebugSeries = 100;
-
-void add_measurements(MetricWriter& out, const Measurements& values, const std::string& device) {
-  out.add_each("npu_core_utilization_ratio", values.core_utilization_ratio, device);
-  out.add("npu_busy_seconds_total", values.busy_seconds, device);
-  out.add("npu_active_seconds_total", values.active_seconds, device);
-  out.add("npu_interrupts_total", values.interrupts, device);
-  out.add("npu_memory_used_bytes", values.memory_used_bytes, device);
-  out.add("npu_memory_total_bytes", values.memory_total_bytes, device);
-  out.add_each("npu_temperature_celsius", values.temperature_celsius, device);
-  out.add("npu_power_watts", values.power_watts, device);
-  out.add("npu_power_limit_watts", values.power_limit_watts, device);
-  out.add("npu_energy_joules_total", values.energy_joules, device);
-  out.add("npu_frequency_hertz", values.frequency_hertz, device);
-  out.add("npu_frequency_max_hertz", values.frequency_max_hertz, device);
-  out.add("npu_frequency_limit_hertz", values.frequency_limit_hertz, device);
-  out.add_each("npu_voltage_volts", values.voltage_volts, device);
-  out.add_each("npu_current_amperes", values.current_amperes, device);
-  out.add_each("npu_fan_speed_rpm", values.fan_speed_rpm, device);
-  out.add_each("npu_sensor_power_watts", values.sensor_power_watts, device);
-  out.add_each("npu_sensor_energy_joules_total", values.sensor_energy_joules, device);
-  out.add_each("npu_sensor_frequency_hertz", values.sensor_frequency_hertz, device);
-  out.add_each("npu_throttled", values.throttled, device);
-  out.add("npu_resets_total", values.resets, device);
-  out.add_each("npu_ecc_errors_total", values.ecc_errors, device);
-  out.add("npu_pcie_link_speed_transfers_per_second", values.pcie_link_speed_transfers_per_second, device);
-  out.add("npu_pcie_link_max_speed_transfers_per_second", values.pcie_link_max_speed_transfers_per_second,
-          device);
-  out.add("npu_pcie_link_width", values.pcie_link_width, device);
-  out.add("npu_pcie_link_max_width", values.pcie_link_max_width, device);
-  out.add_each("npu_pcie_errors_total", values.pcie_errors, device);
-}
 
 void add_device(MetricWriter& out, const DeviceReading& device) {
   const Identity& id = device.identity;
@@ -49,8 +18,7 @@ void add_device(MetricWriter& out, const DeviceReading& device) {
   for (const std::string_view state : kHealthStateNames) {
     out.add("npu_health", state == name_of(device.health.state), device.name, state);
   }
-  out.add("npu_utilization_ratio", device.values.utilization_ratio, device.name, name_of(device.quality));
-  add_measurements(out, device.values, device.name);
+  for (const DeviceMetric& metric : kDeviceMetrics) out.add_measurement(metric, device);
 }
 
 void add_processes(MetricWriter& out, const Snapshot& snapshot) {
@@ -163,13 +131,8 @@ void add_collector(MetricWriter& out, const CollectorStatus& collector) {
 
 }  // namespace
 
-std::string exposition(const Snapshot& snapshot, bool last_reload_successful) {
+std::string exposition(const Snapshot& snapshot, bool last_reload_successful, const ChildUsage& web_process) {
   MetricWriter out;
-  return exposition(snapshot, last_reload_successful, out);
-}
-
-std::string exposition(const Snapshot& snapshot, bool last_reload_successful, MetricWriter& out) {
-  out.clear();
   for (const DeviceReading& device : snapshot.devices) add_device(out, device);
   for (const VendorCount& count : snapshot.vendors)
     out.add("npu_devices_expected", count.expected, count.vendor);
@@ -184,8 +147,8 @@ std::string exposition(const Snapshot& snapshot, bool last_reload_successful, Me
   for (const auto& [reason, count] : snapshot.dropped) out.add("npud_dropped_total", count, reason);
   out.add("npud_build_info", 1, version());
   out.add("npud_config_last_reload_successful", last_reload_successful);
-  add_self_metrics(out);
-  return out.text();
+  add_self_metrics(out, web_process);
+  return out.take_text();
 }
 
 }  // namespace npud

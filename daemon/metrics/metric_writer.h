@@ -1,7 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <initializer_list>
+#include <prometheus/client_metric.h>
+
 #include <span>
 #include <stdexcept>
 
@@ -15,51 +15,39 @@ template <size_t LabelCount>
 struct MetricName {
   consteval MetricName(const char* name) {
     while (kCatalogue.at(index).name != name) ++index;
-    const std::string_view labels = kCatalogue.at(index).labels;
-    if ((labels.empty() ? 0 : std::ranges::count(labels, ' ') + 1) != LabelCount) {
+    if (kCatalogue.at(index).label_count() != LabelCount)
       throw std::logic_error("the catalogue lists other labels");
-    }
   }
 
   size_t index = 0;
 };
 
-// Series, kept valid whatever their source. prometheus-cpp checks nothing, and Prometheus refuses a
-// whole scrape for one bad label.
-//
-// Each scrape adds all its series anew. A family that gets the same ones as last time keeps its text.
+// The series of one scrape, kept valid whatever their source. prometheus-cpp checks nothing, and
+// Prometheus refuses a whole scrape for one bad label.
 class MetricWriter {
  public:
-  MetricWriter();
-  MetricWriter(const MetricWriter&) = delete;
-  MetricWriter& operator=(const MetricWriter&) = delete;
-  ~MetricWriter();
-
-  // Begins a scrape.
-  void clear();
-
   // Label values follow the catalogue's order. An unknown value adds nothing.
   template <typename... Labels>
   void add(MetricName<sizeof...(Labels)> name, Figure value, const Labels&... labels) {
-    if (value) add_series(name.index, *value, {std::string_view(labels)...});
+    if (value) add_series(kCatalogue[name.index], *value, {std::string_view(labels)...});
   }
 
   // `counts` has one entry for each bound and one more, and is not cumulative.
   void add_histogram(MetricName<2> name, std::span<const double> bounds, std::span<const uint64_t> counts,
                      double sum, std::string_view first_label, std::string_view second_label);
 
-  // One series for each entry, with its key as the label after `device`.
-  void add_each(MetricName<2> name, const Figures& figures, std::string_view device);
+  // What the device has of this row of the metric table.
+  void add_measurement(const DeviceMetric& metric, const DeviceReading& device);
 
-  std::string text();
+  // Takes out the series of these metrics, in their order.
+  std::string take_text(std::span<const MetricSpec> metrics = kCatalogue);
 
  private:
-  class Family;
+  // Takes as many of the labels as the metric has. Null if the series was refused.
+  prometheus::ClientMetric* add_series(const MetricSpec& spec, double value,
+                                       const std::vector<std::string_view>& labels);
 
-  // False if the series was refused.
-  bool add_series(size_t index, double value, std::initializer_list<std::string_view> label_values);
-
-  std::vector<Family> families_;
+  std::map<std::string_view, std::vector<prometheus::ClientMetric>> series_by_name_;
 };
 
 }  // namespace npud

@@ -9,14 +9,12 @@
 #include "core/base/text.h"
 #include "core/host/attributes.h"
 #include "core/host/linux_host.h"
+#include "daemon/metrics/metric_writer.h"
 
 namespace npud {
 namespace {
 
 const double kStartTimeSeconds = unix_seconds_now();
-
-pid_t counted_child = 0;
-double ended_children_cpu_seconds = 0;
 
 struct Usage {
   Figure cpu_seconds;
@@ -59,12 +57,7 @@ Usage usage_of(Host& host, pid_t pid) {
 
 }  // namespace
 
-void count_in_self_metrics(pid_t child, double ended_cpu_seconds) {
-  counted_child = child;
-  ended_children_cpu_seconds += ended_cpu_seconds;
-}
-
-void add_self_metrics(MetricWriter& writer) {
+void add_self_metrics(MetricWriter& writer, const ChildUsage& counted) {
   writer.add("process_start_time_seconds", kStartTimeSeconds);
   if (rlimit limit{}; ::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
     writer.add("process_max_fds", static_cast<double>(limit.rlim_cur));
@@ -72,8 +65,8 @@ void add_self_metrics(MetricWriter& writer) {
   Deadline none;
   LinuxHost host("/", none);
   Usage own = usage_of(host, 0);
-  if (own.cpu_seconds) *own.cpu_seconds += ended_children_cpu_seconds;
-  const Usage child = counted_child == 0 ? Usage{0, 0, 0, 0, 0} : usage_of(host, counted_child);
+  if (own.cpu_seconds) *own.cpu_seconds += counted.ended_cpu_seconds;
+  const Usage child = counted.pid == 0 ? Usage{0, 0, 0, 0, 0} : usage_of(host, counted.pid);
   const auto sum = [&](Figure Usage::* part) {
     return own.*part && child.*part ? Figure(*(own.*part) + *(child.*part)) : std::nullopt;
   };

@@ -2,14 +2,17 @@
 
 #include <sys/types.h>
 
-#include "daemon/metrics/metric_writer.h"
-
 namespace npud {
 
-// The conventional process_* series, about npud itself and so never under --path.rootfs.
-void add_self_metrics(MetricWriter& writer);
+class MetricWriter;
 
-// From now on they cover this child too (0 for none), and the CPU time of one that has ended.
-void count_in_self_metrics(pid_t child, double ended_cpu_seconds = 0);
+// A child process that counts as a part of npud.
+struct ChildUsage {
+  pid_t pid = 0;                 // 0 for none.
+  double ended_cpu_seconds = 0;  // Of those that it has replaced.
+};
+
+// The conventional process_* series, about npud itself and so never under --path.rootfs.
+void add_self_metrics(MetricWriter& writer, const ChildUsage& counted);
 
 }  // namespace npud

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "daemon/http/listener.h"
-#include "daemon/metrics/self_metrics.h"
 #include "daemon/web/protocol.h"
 #include "daemon/web/web_child.h"
 
@@ -88,7 +87,6 @@ MaybeError WebPort::start_child() {
   auto child = spawn_web_child();
   if (!child) return child.error();
   child_ = child->pid;
-  count_in_self_metrics(child_);
   channel_.emplace(
       loop_, std::move(child->channel), Channel::Peer::kUntrusted,
       [this](const Message& message) { receive(message); }, [this] { replace_child(""); });
@@ -101,7 +99,7 @@ MaybeError WebPort::start_child() {
 void WebPort::stop_child() {
   channel_.reset();
   const WebChildEnd end = end_web_child(std::exchange(child_, 0));
-  count_in_self_metrics(0, end.cpu_seconds);
+  ended_cpu_seconds_ += end.cpu_seconds;
   failure_ = Error{ErrorKind::kIo, "the web process " + end.how};
   // The next child is given whatever these were waiting for.
   for (const auto& [id, done] : std::exchange(awaited_, {})) {

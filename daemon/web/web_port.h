@@ -5,6 +5,7 @@
 
 #include "config/listen_address.h"
 #include "config/web_config.h"
+#include "daemon/metrics/self_metrics.h"
 #include "daemon/web/channel.h"
 #include "engine/devices/snapshot.h"
 
@@ -38,6 +39,7 @@ class WebPort {
 
   // Nothing while all is as it should be.
   std::optional<CollectorStatus> trouble() const;
+  ChildUsage usage() const { return {child_, ended_cpu_seconds_}; }
 
  private:
   MaybeError start_child();
@@ -58,6 +60,7 @@ class WebPort {
   bool is_listening_ = false;
 
   pid_t child_ = 0;
+  double ended_cpu_seconds_ = 0;
   std::optional<Channel> channel_;
   std::optional<bool> is_filtered_;  // Once any child has started.
   MaybeError failure_;

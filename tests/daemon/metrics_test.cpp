@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
+#include "core/base/text.h"
 #include "daemon/metrics/catalogue.h"
 #include "daemon/metrics/exposition.h"
+#include "daemon/metrics/metric_writer.h"
+#include "daemon/web/page/page_data.h"
 #include "tests/support/daemon_rig.h"
 
 namespace npud {
@@ -33,39 +37,48 @@ TEST(Exposition, StaysValidWhateverTheLabelsHold) {
   testing::expect_valid_exposition(text);
 }
 
-std::string without_own_figures(const std::string& text) {
-  return text.substr(0, text.find("# HELP process_"));
+// The row that a metric of links would have, on a field that exists.
+TEST(MetricTable, ARowMayHaveSeveralLabels) {
+  constexpr DeviceMetric kRow{
+      &Measurements::ecc_errors,
+      Page::kHidden,
+      {"npu_link_errors_total", MetricKind::kCounter, "device link type kind", "Errors of a link."}};
+  static_assert(kRow.labels_fit() && kRow.key() == "link_errors");
+  DeviceReading device{.name = "x"};
+  device.values.ecc_errors = {{series_key({"roce0", "network", "crc"}), 3}, {"short", 9}};
+  device.values.fill_from({.ecc_errors = {{series_key({"roce0", "network", "crc"}), 4},
+                                          {series_key({"port/9", "fabric", "retry"}), 5}}});
+  MetricWriter writer;
+  writer.add_measurement(kRow, device);
+  const std::string text = writer.take_text({&kRow.spec, 1});
+  EXPECT_EQ(text, R"(# HELP npu_link_errors_total Errors of a link.
+# TYPE npu_link_errors_total counter
+npu_link_errors_total{device="x",link="port_9",type="fabric",kind="retry"} 5
+npu_link_errors_total{device="x",link="roce0",type="network",kind="crc"} 3
+npu_link_errors_total{device="x",link="short",type="",kind=""} 9
+)");
+  testing::expect_valid_exposition(text);
+  const auto page = nlohmann::json::parse(page_data({.devices = {device}}, {}, 0, true));
+  EXPECT_EQ(page["devices"][0]["ecc_errors"]["roce0/network/crc"], 3);
 }
 
-TEST(Exposition, KeptFamiliesFollowEveryChange) {
-  Snapshot snapshot{.devices = {{.name = "a"}, {.name = "b"}}};
-  Figures& first = snapshot.devices[0].values.temperature_celsius;
-  Figures& second = snapshot.devices[1].values.temperature_celsius;
-  const std::vector<std::function<void()>> changes{
-      [&] { first["npu"] = 40; },
-      [&] { first["npu"] = 0; },
-      [&] { first["npu"] = -0.0; },
-      [&] { first.swap(second); },
-      [&] { second = {{"npu", 1}, {"soc", 2}}; },
-      [&] { second = {{"npus", 1}, {"oc", 2}}; },
-      [&] { second = {{"\xfe", 1}, {"\xff", 2}}; },
-      [&] { second["\xfe"] = 3; },
-      [&] { second = {{std::string(300, 'x'), 1}}; },
-      [&] { second.begin()->second = 2; },
-      [&] { second.begin()->second = std::nan(""); },
-      [&] { snapshot.logs.profiles[{"v", "job"}].runs_by_bucket.front() = 1; },
-      [&] { std::ranges::reverse(snapshot.logs.profiles[{"v", "job"}].runs_by_bucket); },
-      [&] { snapshot.devices[0].identity.model = "other"; },
-      [&] { snapshot = {}; }};
-  MetricWriter kept;
-  std::string before = without_own_figures(exposition(snapshot, true, kept));
-  for (const auto& change : changes) {
-    change();
-    const std::string fresh = without_own_figures(exposition(snapshot, true));
-    EXPECT_NE(std::exchange(before, fresh), fresh);
-    for (int scrape = 0; scrape < 2; ++scrape)
-      EXPECT_EQ(without_own_figures(exposition(snapshot, true, kept)), fresh);
-  }
+TEST(MetricTable, ASingleLabelIsKeptWhole) {
+  const DeviceReading device{.name = "x", .values = {.voltage_volts = {{"I/O", 2}}}};
+  EXPECT_THAT(exposition({.devices = {device}}, true),
+              ::testing::HasSubstr("npu_voltage_volts{device=\"x\",sensor=\"I/O\"} 2\n"));
+}
+
+TEST(MetricTable, GivesTheReleasedJsonKeys) {
+  std::string keys;
+  for (const DeviceMetric& row : kDeviceMetrics) keys.append(" ").append(row.key());
+  keys += ' ';
+  for (const char* key : {" busy_seconds ", " memory_total_bytes ", " resets ", " pcie_errors "})
+    EXPECT_THAT(keys, ::testing::HasSubstr(key));
+}
+
+TEST(Exposition, CountsTheCpuTimeOfEndedWebProcesses) {
+  const std::string text = exposition({}, true, {.ended_cpu_seconds = 1e6});
+  EXPECT_GE(leading_integer(after(text, "\nprocess_cpu_seconds_total ").value_or("")), 1'000'000);
 }
 
 TEST(Exposition, CutsALongLabel) {

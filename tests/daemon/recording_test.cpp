@@ -37,9 +37,7 @@ class RecordingRoute : public ::testing::Test, public Service {
  public:
   Engine& engine() override { return engine_; }
   const Config& config() const override { return config_; }
-  std::string metrics() override { return ""; }
   Snapshot snapshot() override { return engine_.snapshot(); }
-  bool ready() const override { return true; }
   void reload(std::function<void(const MaybeError&)> /*done*/) override {}
   void poll(size_t /*collector*/, std::function<void()> /*done*/) override {}
   void record(const Viewer& viewer, std::function<void(Result<std::string>)> done) override {

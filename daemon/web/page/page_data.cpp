@@ -13,39 +13,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr auto kPublicIdentity = std::to_array<Field<Identity, std::string>>({
-    {"vendor", &Identity::vendor},
-    {"model", &Identity::model},
-    {"driver", &Identity::driver},
-    {"driver_version", &Identity::driver_version},
-    {"firmware_version", &Identity::firmware_version},
-    {"bus_id", &Identity::bus_id},
-});
-
-constexpr auto kPublicFigures = std::to_array<Field<Measurements, Figure>>({
-    {"utilization_ratio", &Measurements::utilization_ratio},
-    {"memory_used_bytes", &Measurements::memory_used_bytes},
-    {"memory_total_bytes", &Measurements::memory_total_bytes},
-    {"power_watts", &Measurements::power_watts},
-    {"power_limit_watts", &Measurements::power_limit_watts},
-    {"frequency_hertz", &Measurements::frequency_hertz},
-    {"frequency_max_hertz", &Measurements::frequency_max_hertz},
-    {"frequency_limit_hertz", &Measurements::frequency_limit_hertz},
-    {"resets", &Measurements::resets},
-    {"pcie_link_speed_transfers_per_second", &Measurements::pcie_link_speed_transfers_per_second},
-    {"pcie_link_max_speed_transfers_per_second", &Measurements::pcie_link_max_speed_transfers_per_second},
-    {"pcie_link_width", &Measurements::pcie_link_width},
-    {"pcie_link_max_width", &Measurements::pcie_link_max_width},
-});
-
-constexpr auto kPublicLabelledFigures = std::to_array<Field<Measurements, Figures>>({
-    {"core_utilization_ratio", &Measurements::core_utilization_ratio},
-    {"temperature_celsius", &Measurements::temperature_celsius},
-    {"throttled", &Measurements::throttled},
-    {"ecc_errors", &Measurements::ecc_errors},
-    {"pcie_errors", &Measurements::pcie_errors},
-});
-
 constexpr auto kPublicHistory =
     std::to_array<const char*>({"age_seconds", "utilization_ratio", "memory_used_bytes",
                                 "temperature_celsius", "power_watts", "frequency_hertz"});
@@ -63,18 +30,26 @@ void put_known(json& object, std::string_view key, const std::string& text) {
   if (!text.empty()) object[std::string(key)] = as_label(text);
 }
 
+void put_known(json& object, std::string_view key, const Figures& figures) {
+  for (const auto& [label, value] : figures) {
+    if (std::isfinite(value)) object[std::string(key)][as_label(label)] = value;
+  }
+}
+
+void put_shown(json& object, const auto& fields, const auto& owner) {
+  for (const auto& field : fields) {
+    if (field.page == Page::kShown) put_known(object, field.key, owner.*field.member);
+  }
+}
+
 json public_device(const DeviceReading& device, const Snapshot& snapshot) {
   json result{
       {"name", as_label(device.name)}, {"present", device.present}, {"health", name_of(device.health.state)}};
   if (device.values_are_outdated) result["outdated"] = true;
   put_known(result, "health_reason", public_health_reason(device, snapshot));
-  for (const auto& field : kPublicIdentity) put_known(result, field.key, device.identity.*field.member);
-  for (const auto& field : kPublicFigures) put_known(result, field.key, device.values.*field.member);
-  for (const auto& field : kPublicLabelledFigures) {
-    for (const auto& [label, value] : device.values.*field.member) {
-      if (std::isfinite(value)) result[std::string(field.key)][as_label(label)] = value;
-    }
-  }
+  put_shown(result, kIdentityFields, device.identity);
+  put_shown(result, kPlainFields, device.values);
+  put_shown(result, kLabelledFields, device.values);
   if (device.values.utilization_ratio) result["quality"] = name_of(device.quality);
   const auto processes = snapshot.process_counts.find(device.name);
   if (processes != snapshot.process_counts.end()) result["processes"] = std::lround(processes->second);
