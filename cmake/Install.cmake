@@ -9,26 +9,47 @@ install(FILES systemd/no-capabilities.conf DESTINATION "${data}/npud/systemd")
 foreach(folder prometheus grafana)
   install(DIRECTORY deploy/${folder} DESTINATION "${data}/npud")
 endforeach()
-foreach(program npud npudctl)
-  install(FILES deploy/packages/completion/${program}.bash DESTINATION "${data}/bash-completion/completions"
-    RENAME ${program})
-  install(FILES deploy/packages/completion/${program}.zsh DESTINATION "${data}/zsh/site-functions" RENAME _${program})
-endforeach()
 
-# Made while configuring, so that building only the programs is enough to install.
-find_program(SCDOC scdoc)
-if(SCDOC)
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/man")
-  foreach(page npud.8 npudctl.1 npud.yaml.5)
-    set(source "${PROJECT_SOURCE_DIR}/deploy/packages/man/${page}.scd")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
-    execute_process(COMMAND "${SCDOC}" INPUT_FILE "${source}" OUTPUT_FILE "${PROJECT_BINARY_DIR}/man/${page}"
-      COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCH "[0-9]$" section ${page})
-    install(FILES "${PROJECT_BINARY_DIR}/man/${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man${section}")
-  endforeach()
+# Completions and man pages take the names of collectors, vendors and event kinds from the registry.
+add_executable(npud-fill-in deploy/packages/fill_in.cpp)
+target_link_libraries(npud-fill-in PRIVATE npud_collectors)
+set(filled "${PROJECT_BINARY_DIR}/manual")
+file(MAKE_DIRECTORY "${filled}/completion" "${filled}/man")
+
+function(npud_fill_in file)
+  set(source "${PROJECT_SOURCE_DIR}/deploy/packages/${file}")
+  add_custom_command(OUTPUT "${filled}/${file}" COMMAND npud-fill-in "${source}" "${filled}/${file}"
+    DEPENDS npud-fill-in "${source}" VERBATIM)
+  target_sources(manual PRIVATE "${filled}/${file}")
+endfunction()
+
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(WARNING "CMAKE_CROSSCOMPILING_EMULATOR is not set, so no completions or man pages will be installed")
 else()
-  message(WARNING "scdoc was not found, so no man pages will be installed")
+  add_custom_target(manual)
+  add_dependencies(npudctl manual) # So that building only the programs is enough to install.
+  foreach(program npud npudctl)
+    npud_fill_in(completion/${program}.bash)
+    npud_fill_in(completion/${program}.zsh)
+    install(FILES "${filled}/completion/${program}.bash" DESTINATION "${data}/bash-completion/completions"
+      RENAME ${program})
+    install(FILES "${filled}/completion/${program}.zsh" DESTINATION "${data}/zsh/site-functions" RENAME _${program})
+  endforeach()
+
+  find_program(SCDOC scdoc)
+  if(NOT SCDOC)
+    message(WARNING "scdoc was not found, so no man pages will be installed")
+  endif()
+  foreach(page npud.8 npudctl.1 npud.yaml.5)
+    npud_fill_in(man/${page}.scd)
+    if(SCDOC)
+      add_custom_command(OUTPUT "${filled}/man/${page}" COMMAND "${SCDOC}" < ${page}.scd > ${page}
+        DEPENDS "${filled}/man/${page}.scd" WORKING_DIRECTORY "${filled}/man" VERBATIM)
+      target_sources(manual PRIVATE "${filled}/man/${page}")
+      string(REGEX MATCH "[0-9]$" section ${page})
+      install(FILES "${filled}/man/${page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man${section}")
+    endif()
+  endforeach()
 endif()
 
 # The unit names the program by absolute path, which `cmake --install --prefix` decides only then.

@@ -6,5 +6,8 @@ list(TRANSFORM registrations REPLACE "/registration.h" "" OUTPUT_VARIABLE folder
 foreach(folder IN LISTS folders)
   npud_library(npud_${folder} ${folder} npud_host nlohmann_json::nlohmann_json)
   target_link_libraries(npud_collectors PUBLIC npud_${folder})
+  string(APPEND includes "#include \"collectors/${folder}/registration.h\"\n")
 endforeach()
+file(CONFIGURE OUTPUT generated/registrations.inc CONTENT "${includes}")
+target_include_directories(npud_collectors PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 set(NPUD_COLLECTOR_FOLDERS ${folders} PARENT_SCOPE)

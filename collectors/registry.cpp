@@ -1,29 +1,37 @@
 #include "collectors/registry.h"
 
-#include "collectors/accel/registration.h"
-#include "collectors/ascend/registration.h"
-#include "collectors/devfreq/registration.h"
-#include "collectors/gaudi/registration.h"
-#include "collectors/processes/registration.h"
-#include "collectors/rebellions/registration.h"
-#include "collectors/rockchip/registration.h"
-#include "collectors/vivante/registration.h"
+#include "registrations.inc"  // Each folder's registration.h, listed by CMakeLists.txt.
 
 namespace npud {
+namespace {
 
-const Registry& builtin_collectors() {
-  // Never destroyed: a thread stuck in a driver may still wake while the program exits.
-  static const auto* const registry = new Registry{
+Registry vendors() {
+  // clang-format off
+  return {
       rockchip::registration(),
       vivante::registration(),
       ascend::registration(),
       gaudi::registration(),
       rebellions::registration(),
-      accel::registration(),
-      devfreq::registration(),
-      processes::registration(),
-      {.name = "kernel", .looks_in = {"/dev/kmsg"}, .reads_kernel_log = true},
   };
+  // clang-format on
+}
+
+// Each takes the hardware that none before it claims.
+Registry with_generic_collectors(Registry registry) {
+  registry.push_back(accel::registration(claims_of(registry)));
+  registry.push_back(devfreq::registration(claims_of(registry)));
+  registry.push_back(processes::registration());
+  // The engine reads it, but users configure, pause and watch it as they do a collector.
+  registry.push_back({.name = "kernel", .looks_in = {"/dev/kmsg"}, .reads_kernel_log = true});
+  return registry;
+}
+
+}  // namespace
+
+const Registry& builtin_collectors() {
+  // Never destroyed: a thread stuck in a driver may still wake while the program exits.
+  static const auto* const registry = new Registry(with_generic_collectors(vendors()));
   return *registry;
 }
 

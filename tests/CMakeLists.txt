@@ -23,6 +23,7 @@ npud_tests(host_tests core/host)
 foreach(folder IN LISTS NPUD_COLLECTOR_FOLDERS)
   npud_tests(${folder}_tests collectors/${folder} npud_${folder})
 endforeach()
+npud_tests(registry_tests collectors npud_collectors)
 npud_tests(config_tests config npud_config)
 npud_tests(engine_tests engine npud_engine)
 npud_tests(devices_tests engine/devices npud_api)
@@ -49,7 +50,7 @@ add_dependencies(e2e_tests npud npudctl npud-sim)
 add_test(NAME Manual.PagesAndCompletionsFollowTheHelp
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/deploy/packages/in_step.sh" "${PROJECT_BINARY_DIR}/bin")
 if(NOT CMAKE_CROSSCOMPILING) # These cap and measure the process, which would be the emulator.
-  npud_tests(fault_tests faults TIMEOUT 3600) # For the soak under a sanitizer.
+  npud_tests(fault_tests faults npud_collectors TIMEOUT 3600) # For the soak under a sanitizer.
   add_dependencies(fault_tests npud)
   target_compile_definitions(fault_tests PRIVATE NPUD_SANITIZERS="${NPUD_SANITIZE}"
     NPUD_FAKETIME_LIBRARY="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/faketime/libfaketimeMT.so.1")

@@ -3,12 +3,15 @@
 #include "collectors/accel/device_reader.h"
 #include "collectors/accel/doctor_rules.h"
 #include "collectors/accel/registration.h"
+#include "collectors/accel/wording.h"
 
 namespace npud::accel {
 namespace {
 
 class AccelCollector : public Collector {
  public:
+  explicit AccelCollector(Claims others) : others_(std::move(others)) {}
+
   Report poll(const PollContext& context) override {
     Report report;
     report.devices.reserve(readers_.size());
@@ -19,25 +22,27 @@ class AccelCollector : public Collector {
       const auto reader = known && known.mapped().location() == location
                               ? readers_.insert(std::move(known)).position
                               : readers_.try_emplace(location.name, location).first;
-      reader->second.poll(context, report);
+      reader->second.poll(context, others_, report);
     }
     return report;
   }
 
  private:
+  Claims others_;
   std::map<std::string, DeviceReader> readers_;
 };
 
 }  // namespace
 
-CollectorSpec registration() {
+CollectorSpec registration(const Claims& others) {
   return {
       .name = "accel",
       .interval = std::chrono::seconds(1),
       .drivers = known_drivers(),
       .looks_in = {kClassFolder, kEtnavivFolder},
-      .make = [] { return std::make_unique<AccelCollector>(); },
+      .make = [others] { return std::make_unique<AccelCollector>(others); },
       .doctor = doctor_rules(),
+      .wording = wording(),
   };
 }
 

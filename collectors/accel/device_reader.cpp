@@ -56,7 +56,7 @@ void explain_what_is_never_there(const Layout& layout, DeviceReading& device) {
 
 }  // namespace
 
-void DeviceReader::poll(const PollContext& context, Report& report) {
+void DeviceReader::poll(const PollContext& context, const Claims& others, Report& report) {
   Host& host = context.host;
   const TimePoint now = host.now();
   const bool slow_due = now >= slow_expiry_ || context.requested_by_user;
@@ -65,12 +65,9 @@ void DeviceReader::poll(const PollContext& context, Report& report) {
   if (now >= layout_expiry_ || context.requested_by_user ||
       (slow_due && (layout_.identity.driver.empty() ||
                     entries(host, location_.folder + "/hwmon") != layout_.hwmon_names))) {
-    discover(host);
+    discover(host, others);
   }
-  // The owned drivers include this collector's own.
-  const bool owned =
-      layout_.family == Family::kOther && context.owned_drivers.contains(layout_.identity.driver);
-  if (owned || layout_.is_foreign) return;
+  if (layout_.is_foreign) return;
   if (slow_due) read_slow_figures(host);
 
   DeviceReading device{.name = location_.name,
@@ -86,8 +83,8 @@ void DeviceReader::poll(const PollContext& context, Report& report) {
   report.devices.push_back(std::move(device));
 }
 
-void DeviceReader::discover(Host& host) {
-  layout_ = read_layout(host, location_);
+void DeviceReader::discover(Host& host, const Claims& others) {
+  layout_ = read_layout(host, location_, others);
   layout_expiry_ = host.now() + kLayoutLifetime;
   if (layout_.family == Family::kIntel) intel_.discover(host, location_, layout_.identity);
 }

@@ -13,10 +13,10 @@ class DeviceReader {
 
   const Location& location() const { return location_; }
   // Adds the device to the report, unless it is another collector's.
-  void poll(const PollContext& context, Report& report);
+  void poll(const PollContext& context, const Claims& others, Report& report);
 
  private:
-  void discover(Host& host);
+  void discover(Host& host, const Claims& others);
   void read_slow_figures(Host& host);
   void read_driver_figures(const PollContext& context, DeviceReading& device, Report& report);
   void read_hwmon_and_thermal(Host& host, DeviceReading& device) const;

@@ -11,8 +11,6 @@ namespace npud::accel {
 namespace {
 
 constexpr const char* kRocketFolder = "/sys/bus/platform/drivers/rocket";
-constexpr const char* kRebellionsFolder = "/sys/class/rebellions";
-constexpr int64_t kRebellionsVendorId = 0x1eff;
 
 // Device tree devices are named "<address>.<node>". A driver's folder also holds bind, uevent and others.
 bool is_core_name(std::string_view name) {
@@ -32,30 +30,12 @@ std::vector<std::string> find_cores(Host& host, const std::string& driver_folder
   return names;
 }
 
-std::optional<PciId> read_pci_id(Host& host, const std::string& folder) {
-  if (const auto id = parse_pci_id(read_text(host, folder + "/uevent"))) return id;
-  const auto vendor = read_integer(host, folder + "/vendor", 16);
-  if (!vendor) return std::nullopt;
-  return PciId{*vendor, read_integer(host, folder + "/device", 16).value_or(0)};
-}
-
-std::string read_class_address(Host& host, const std::string& entry) {
-  const std::string address = normalize_pci_address(read_bus_device(host, entry + "/device").name);
-  return address.empty() ? normalize_pci_address(read_text(host, entry + "/pci_addr")) : address;
-}
-
-// The signs by which the gaudi and rebellions collectors claim an entry with no driver and no PCI id.
-bool is_claimed_by_its_files(Host& host, const Location& location) {
-  const std::string type = read_text(host, location.folder + "/device_type");
-  if (type.starts_with("GAUDI") || type.starts_with("GOYA")) return true;
-  const std::string entry = kClassFolder + ("/" + location.name);
-  if (exists(host, entry + "/card_name") && exists(host, entry + "/dram_total")) return true;
-  const std::string address = read_class_address(host, entry);
-  if (address.empty()) return false;
-  const auto id = read_pci_id(host, std::string(kPciDevicesFolder) + "/" + address);
-  if (id && id->vendor == kRebellionsVendorId) return true;
-  return std::ranges::any_of(entries(host, kRebellionsFolder), [&](const std::string& name) {
-    return numbered(name, "rbln") && read_class_address(host, kRebellionsFolder + ("/" + name)) == address;
+bool is_claimed_by(const Claims& others, Host& host, const Location& location, const std::string& driver,
+                   std::optional<PciId> id) {
+  if (!driver.empty()) return others.has_driver(driver);
+  if (id) return is_claimed(*id, others.pci_ids);
+  return std::ranges::any_of(others.accel_entries, [&](AccelEntryTest is_theirs) {
+    return is_theirs(host, kClassFolder + ("/" + location.name));
   });
 }
 
@@ -117,14 +97,13 @@ std::vector<Location> locate_devices(Host& host, MaybeError& failure) {
   return locations;
 }
 
-Layout read_layout(Host& host, const Location& location) {
+Layout read_layout(Host& host, const Location& location, const Claims& others) {
   Layout layout{.nodes = {"/dev/accel/" + location.name}, .power_folders = {location.folder}};
   BusDevice device = read_bus_device(host, location.folder);
   const auto id = read_pci_id(host, location.folder);
   const std::string address = normalize_pci_address(device.name);
   layout.is_pci = id || !address.empty() || exists(host, location.folder + "/max_link_speed");
-  layout.is_foreign =
-      device.driver.empty() && (id ? has_own_collector(*id) : is_claimed_by_its_files(host, location));
+  layout.is_foreign = is_claimed_by(others, host, location, device.driver, id);
   if (location.folder.starts_with(kEtnavivFolder)) {
     device = {location.target, "etnaviv-gpu"};
   } else if (!layout.is_pci) {

@@ -27,7 +27,7 @@ std::vector<Location> locate_devices(Host& host, MaybeError& failure);
 // What rarely changes about a device.
 struct Layout {
   Family family = Family::kOther;
-  bool is_foreign = false;  // Its driver cannot be told, and its maker has another collector.
+  bool is_foreign = false;  // Another collector claims it.
   bool is_pci = false;
   Identity identity;
   std::vector<std::string> nodes;
@@ -42,6 +42,6 @@ struct Layout {
   }
 };
 
-Layout read_layout(Host& host, const Location& location);
+Layout read_layout(Host& host, const Location& location, const Claims& others);
 
 }  // namespace npud::accel

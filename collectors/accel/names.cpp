@@ -92,17 +92,6 @@ const TreeProduct* find_product(const std::vector<std::string>& compatible) {
 
 }  // namespace
 
-std::optional<PciId> parse_pci_id(std::string_view uevent) {
-  for (const std::string_view line : split_lines(uevent)) {
-    const auto halves = line.starts_with("PCI_ID=") ? split_pair(*after(line, "="), ':') : std::nullopt;
-    if (!halves) continue;
-    const auto vendor = parse_integer(halves->first, 16);
-    const auto device = parse_integer(halves->second, 16);
-    if (vendor && device) return PciId{*vendor, *device};
-  }
-  return std::nullopt;
-}
-
 std::vector<std::string> known_drivers() {
   std::vector<std::string> names;
   names.reserve(kKnownDrivers.size());
@@ -119,12 +108,6 @@ Family family_of(std::string_view driver, std::optional<PciId> id,
   if (const auto* product = find_product(id)) return product->family;
   if (const auto* product = find_product(compatible)) return product->family;
   return Family::kOther;
-}
-
-bool has_own_collector(PciId id) {
-  constexpr int64_t kHabana = 0x1da3;
-  constexpr int64_t kRebellions = 0x1eff;
-  return id.vendor == kHabana || id.vendor == kRebellions;
 }
 
 std::string maker_of(Family family, std::optional<PciId> id, const std::vector<std::string>& compatible) {

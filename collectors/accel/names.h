@@ -1,23 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/host/pci.h"
+
 // What drivers, PCI ids and device tree strings say about a device.
 namespace npud::accel {
 
 enum class Family { kIntel, kXdna, kQaic, kRocket, kEthosu, kEtnaviv, kOther };
-
-struct PciId {
-  int64_t vendor = 0;
-  int64_t device = 0;
-};
-
-// The PCI_ID line of a uevent file.
-std::optional<PciId> parse_pci_id(std::string_view uevent);
 
 // Those that have a Family, as sysfs names them.
 std::vector<std::string> known_drivers();
@@ -25,9 +18,6 @@ std::vector<std::string> known_drivers();
 // By the driver, and by the hardware only where the driver cannot be told.
 Family family_of(std::string_view driver, std::optional<PciId> id,
                  const std::vector<std::string>& compatible);
-
-// Makers whose cards have a collector of their own.
-bool has_own_collector(PciId id);
 
 std::string maker_of(Family family, std::optional<PciId> id, const std::vector<std::string>& compatible);
 // A product's name, else its PCI id or compatible string; empty if there is neither.

@@ -4,6 +4,7 @@
 
 namespace npud::accel {
 
-CollectorSpec registration();
+// It makes no device for what `others` claim.
+CollectorSpec registration(const Claims& others = {});
 
 }  // namespace npud::accel

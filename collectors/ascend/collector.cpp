@@ -1,10 +1,6 @@
 #include <algorithm>
 
-#include "collectors/ascend/debug_rules.h"
-#include "collectors/ascend/doctor_rules.h"
-#include "collectors/ascend/kernel_meta.h"
 #include "collectors/ascend/log_line.h"
-#include "collectors/ascend/log_rules.h"
 #include "collectors/ascend/reading.h"
 #include "collectors/ascend/registration.h"
 #include "collectors/ascend/slow_queries.h"
@@ -17,21 +13,10 @@
 namespace npud::ascend {
 namespace {
 
-constexpr int64_t kHuaweiVendorId = 0x19e5;  // Also on its network cards and bridges.
-// Not d805, which is a virtual function of a card.
-constexpr auto kNpuDeviceIds = std::to_array<int64_t>(
-    {0xd100, 0xd105, 0xd500, 0xd501, 0xd801, 0xd802, 0xd803, 0xd804, 0xd806, 0xd807, 0xd808});
-// The 310P and 910B, as other makers sell them.
-constexpr auto kRebrandedDeviceIds = std::to_array<int64_t>({0xd500, 0xd802});
 constexpr int64_t kFirstDriverWithProcessTable = 23;
 constexpr const char* kLibraryPath =
     "LD_LIBRARY_PATH=/usr/local/Ascend/driver/lib64/driver:/usr/local/Ascend/driver/lib64/common:"
     "/usr/local/Ascend/driver/lib64";
-
-bool is_npu(const PciDevice& card) {
-  return card.vendor_id == kHuaweiVendorId ? std::ranges::count(kNpuDeviceIds, card.device_id) > 0
-                                           : std::ranges::count(kRebrandedDeviceIds, card.device_id) > 0;
-}
 
 struct Nodes {
   bool driver_is_loaded = false;
@@ -92,8 +77,7 @@ class SmiCollector : public Collector {
  public:
   Report poll(const PollContext& context) override {
     const Duration timeout = context.host.time_left();
-    auto cards = pci_.find(context.host);
-    std::erase_if(cards, std::not_fn(is_npu));
+    const std::vector<PciDevice> cards = pci_.find(context.host);
     const Nodes nodes = find_nodes(context.host);
 
     Report report;
@@ -185,7 +169,7 @@ class SmiCollector : public Collector {
     }
   }
 
-  PciScan pci_{kHuaweiVendorId, 0x20c6, 0x203f, 0x20e9};
+  PciScan pci_{registration().pci_ids};
   Tool tool_{{"/usr/local/bin/npu-smi", "/usr/local/sbin/npu-smi"}, {kLibraryPath}, "*davinci*"};
   SlowQueries slow_;
   InfoTable latest_;  // The latest whole one, with its chips' logical ids.
@@ -193,22 +177,8 @@ class SmiCollector : public Collector {
 
 }  // namespace
 
-CollectorSpec registration() {
-  return {
-      .name = "ascend",
-      .timeout = std::chrono::seconds(20),  // For the table and a slow query, at up to 9 s each.
-      .options = {tool_option("npu-smi"), expected_devices_option(), slow_interval_option()},
-      .drivers = {"devdrv_device_driver"},
-      .looks_in = {kPciDevicesFolder, "/dev/davinci*"},
-      .variables = {"ASCEND_PROCESS_LOG_PATH", "ASCEND_WORK_PATH", "ASCEND_GLOBAL_LOG_LEVEL",
-                    "ASCEND_MODULE_LOG_LEVEL", "ASCEND_LAUNCH_BLOCKING", "NPU_COLLECT_PATH",
-                    "ASCEND_RT_VISIBLE_DEVICES"},
-      .make = [] { return std::make_unique<SmiCollector>(); },
-      .logs = log_rules(),
-      .artifacts = kernel_meta_rules(),
-      .debug = debug_rules(),
-      .doctor = doctor_rules(),
-  };
+std::unique_ptr<Collector> make_collector() {
+  return std::make_unique<SmiCollector>();
 }
 
 }  // namespace npud::ascend

@@ -57,6 +57,8 @@ DeviceReading read_npu(Host& host, const DevfreqNode& node, const DevfreqClock& 
 
 class DevfreqCollector : public Collector {
  public:
+  explicit DevfreqCollector(Claims others) : others_(std::move(others)) {}
+
   Report poll(const PollContext& context) override {
     Host& host = context.host;
     Report report;
@@ -79,17 +81,20 @@ class DevfreqCollector : public Collector {
       }
       report.devfreq.push_back(std::move(reading));
 
-      if (kind == "npu" && !context.owned_drivers.contains(node.device.driver)) {
+      if (kind == "npu" && !others_.has_driver(node.device.driver)) {
         report.devices.push_back(read_npu(host, node, clock));
       }
     }
     return report;
   }
+
+ private:
+  Claims others_;
 };
 
 }  // namespace
 
-CollectorSpec registration() {
+CollectorSpec registration(const Claims& others) {
   return {
       .name = "devfreq",
       .options = {{"include",
@@ -102,7 +107,7 @@ CollectorSpec registration() {
                    {},
                    "Nodes besides GPUs whose `load` file is to be read. Never applies to an NPU."}},
       .looks_in = {"/sys/class/devfreq"},
-      .make = [] { return std::make_unique<DevfreqCollector>(); },
+      .make = [others] { return std::make_unique<DevfreqCollector>(others); },
   };
 }
 

@@ -1,10 +1,6 @@
 #include <algorithm>
 
-#include "collectors/gaudi/artifacts.h"
-#include "collectors/gaudi/debug_rules.h"
 #include "collectors/gaudi/device.h"
-#include "collectors/gaudi/doctor_rules.h"
-#include "collectors/gaudi/log_rules.h"
 #include "collectors/gaudi/registration.h"
 #include "collectors/gaudi/status.h"
 #include "core/host/attributes.h"
@@ -96,7 +92,7 @@ class GaudiCollector : public Collector {
     }
   }
 
-  PciScan pci_{kPciVendorId};
+  PciScan pci_{registration().pci_ids};
   Smi smi_;
   size_t listed_ = 0;  // Cards in the latest whole answer.
   FirmwareReader firmware_;
@@ -106,21 +102,8 @@ class GaudiCollector : public Collector {
 
 }  // namespace
 
-CollectorSpec registration() {
-  return {
-      .name = "gaudi",
-      .timeout = std::chrono::seconds(10),
-      .options = {tool_option("hl-smi"), expected_devices_option()},
-      .drivers = {kDriver},
-      .looks_in = {kAccelClass, kOldClass, kPciDevicesFolder},
-      .variables = {"HABANA_LOGS", "HLS_ID", "ID", "OMPI_COMM_WORLD_RANK", "ENABLE_CONSOLE", "LOG_LEVEL_*",
-                    "HABANA_VISIBLE_MODULES", "HABANA_VISIBLE_DEVICES"},
-      .make = [] { return std::make_unique<GaudiCollector>(); },
-      .logs = log_rules(),
-      .artifacts = artifact_rules(),
-      .debug = debug_rules(),
-      .doctor = doctor_rules(),
-  };
+std::unique_ptr<Collector> make_collector() {
+  return std::make_unique<GaudiCollector>();
 }
 
 }  // namespace npud::gaudi

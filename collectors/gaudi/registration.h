@@ -4,6 +4,7 @@
 
 namespace npud::gaudi {
 
-CollectorSpec registration();
+CollectorSpec registration();  // In vendor.cpp.
+std::unique_ptr<Collector> make_collector();
 
 }  // namespace npud::gaudi

@@ -10,15 +10,6 @@
 namespace npud::gaudi {
 namespace {
 
-// Other makers' devices share the accel class.
-bool is_habana(Host& host, const std::string& folder) {
-  if (const auto vendor = read_integer(host, folder + "/vendor", 16)) return *vendor == kPciVendorId;
-  const std::string driver = read_bus_device(host, folder).driver;
-  if (!driver.empty()) return driver == kDriver;
-  const std::string type = read_text(host, folder + "/device_type");
-  return type.starts_with("GAUDI") || type.starts_with("GOYA");
-}
-
 std::string first_text(Host& host, std::initializer_list<std::string> paths) {
   for (const std::string& path : paths) {
     if (std::string text = read_text(host, path); !text.empty()) return text;
@@ -49,13 +40,22 @@ SysfsCard read_card(Host& host, int index, const std::string& folder, const std:
 
 }  // namespace
 
+bool is_own_accel_entry(Host& host, const std::string& entry) {
+  const std::string folder = entry + "/device";
+  if (const auto vendor = read_integer(host, folder + "/vendor", 16)) return *vendor == kPciVendorId;
+  const std::string driver = read_bus_device(host, folder).driver;
+  if (!driver.empty()) return driver == kDriver;
+  const std::string type = read_text(host, folder + "/device_type");
+  return type.starts_with("GAUDI") || type.starts_with("GOYA");
+}
+
 std::vector<SysfsCard> read_sysfs_cards(Host& host, MaybeError& failure) {
   std::vector<SysfsCard> cards;
   for (const std::string& name : entries(host, kAccelClass, failure)) {
     const auto index = numbered(name, "accel");
-    const std::string folder = std::string(kAccelClass) + "/" + name + "/device";
-    if (index && is_habana(host, folder))
-      cards.push_back(read_card(host, *index, folder, folder, "/dev/accel/" + name));
+    const std::string entry = std::string(kAccelClass) + "/" + name;
+    if (index && is_own_accel_entry(host, entry))
+      cards.push_back(read_card(host, *index, entry + "/device", entry + "/device", "/dev/accel/" + name));
   }
   for (const std::string& name : entries(host, kOldClass, failure)) {
     const auto index = numbered(name, "hl");

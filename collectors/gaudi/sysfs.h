@@ -22,6 +22,9 @@ struct SysfsCard {
   Figure resets;
 };
 
+// Other makers' devices share the accel class.
+bool is_own_accel_entry(Host& host, const std::string& entry);
+
 // From both trees; a card that is in both appears once.
 std::vector<SysfsCard> read_sysfs_cards(Host& host, MaybeError& failure);
 

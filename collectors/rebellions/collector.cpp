@@ -1,21 +1,14 @@
 #include <algorithm>
 
-#include "collectors/rebellions/artifacts.h"
 #include "collectors/rebellions/contexts.h"
-#include "collectors/rebellions/debug_rules.h"
-#include "collectors/rebellions/doctor_rules.h"
-#include "collectors/rebellions/log_rules.h"
 #include "collectors/rebellions/merge.h"
 #include "collectors/rebellions/registration.h"
-#include "collectors/rebellions/thread_search.h"
 #include "core/host/attributes.h"
 #include "core/host/cut_off.h"
 #include "core/host/tool.h"
 
 namespace npud::rebellions {
 namespace {
-
-constexpr int64_t kPciVendor = 0x1eff;
 
 std::vector<std::string> tool_paths() {
   std::vector<std::string> paths;
@@ -235,28 +228,15 @@ class RebellionsCollector : public Collector {
     return std::move(*listing);
   }
 
-  PciScan pci_{kPciVendor};
+  PciScan pci_{registration().pci_ids};
   Tool tool_{tool_paths()};
   size_t listed_ = 0;  // Dies in the latest whole answer.
 };
 
 }  // namespace
 
-CollectorSpec registration() {
-  return {
-      .name = "rebellions",
-      .timeout = std::chrono::seconds(10),
-      .options = {tool_option("rbln-smi"), expected_devices_option()},
-      .drivers = {kDriver},
-      .looks_in = {kClassFolder, kPciDevicesFolder},
-      .variables = {"RBLN_DEBUG_LEVEL", "RBLN_DEVICES", "RBLN_VISIBLE_DEVICES"},
-      .make = [] { return std::make_unique<RebellionsCollector>(); },
-      .logs = log_rules(),
-      .artifacts = artifact_rules(),
-      .profiles = profile_rules(),
-      .debug = debug_rules(),
-      .doctor = doctor_rules(),
-  };
+std::unique_ptr<Collector> make_collector() {
+  return std::make_unique<RebellionsCollector>();
 }
 
 }  // namespace npud::rebellions

@@ -21,6 +21,10 @@ std::string read_address(Host& host, const std::string& folder) {
   return address.empty() ? normalize_pci_address(read_text(host, folder + "/pci_addr")) : address;
 }
 
+bool has_driver_files(Host& host, const std::string& folder) {
+  return exists(host, folder + "/card_name") && exists(host, folder + "/dram_total");
+}
+
 Die read_die(Host& host, const std::string& folder, const std::string& address) {
   Die die{.folder = folder, .driver_status = read_integer(host, folder + "/status")};
   die.reading.identity = {.model = read_word(host, folder + "/card_name"),
@@ -37,7 +41,7 @@ Die read_die(Host& host, const std::string& folder, const std::string& address) 
 void add_accel_device(Host& host, const std::string& entry, const std::vector<PciDevice>& cards,
                       std::vector<Die>& dies) {
   const std::string folder = std::string(kAccelClassFolder) + "/" + entry;
-  const bool has_our_files = exists(host, folder + "/card_name") && exists(host, folder + "/dram_total");
+  const bool has_our_files = has_driver_files(host, folder);
   if (!has_our_files && cards.empty() && dies.empty()) return;
   const std::string address = read_address(host, folder);
   const auto has_address = [&](const Die& die) {
@@ -83,6 +87,17 @@ std::vector<Die> read_dies(Host& host, const std::vector<PciDevice>& cards, Mayb
     if (numbered(name, "accel") && dies.size() < kMostDevices) add_accel_device(host, name, cards, dies);
   }
   return dies;
+}
+
+bool is_own_accel_entry(Host& host, const std::string& entry) {
+  if (has_driver_files(host, entry)) return true;
+  const std::string address = read_address(host, entry);
+  if (address.empty()) return false;
+  const auto id = read_pci_id(host, std::string(kPciDevicesFolder) + "/" + address);
+  if (id && id->vendor == kPciVendorId) return true;
+  return std::ranges::any_of(entries(host, kClassFolder), [&](const std::string& name) {
+    return numbered(name, "rbln") && read_address(host, kClassFolder + ("/" + name)) == address;
+  });
 }
 
 std::vector<std::string> find_group_nodes(Host& host) {

@@ -11,6 +11,7 @@ namespace npud::rebellions {
 
 inline constexpr const char* kDriver = "rebellions";
 inline constexpr const char* kClassFolder = "/sys/class/rebellions";
+inline constexpr int64_t kPciVendorId = 0x1eff;
 
 // One die, as the driver and the tool show it. Either may be missing.
 struct Die {
@@ -23,6 +24,9 @@ struct Die {
 
 // From both device classes, with one entry for a die that is in both.
 std::vector<Die> read_dies(Host& host, const std::vector<PciDevice>& cards, MaybeError& failure);
+
+// Whether read_dies() takes this entry of the accel class.
+bool is_own_accel_entry(Host& host, const std::string& entry);
 
 // /dev/rsd<N>, each of which serves a group of devices.
 std::vector<std::string> find_group_nodes(Host& host);

@@ -1,12 +1,7 @@
 #include <fmt/core.h>
 
-#include "collectors/rockchip/debug_rules.h"
 #include "collectors/rockchip/discovery.h"
-#include "collectors/rockchip/doctor_rules.h"
-#include "collectors/rockchip/error_codes.h"
-#include "collectors/rockchip/log_rules.h"
 #include "collectors/rockchip/parsers.h"
-#include "collectors/rockchip/profile_rules.h"
 #include "collectors/rockchip/registration.h"
 #include "core/base/text.h"
 #include "core/host/attributes.h"
@@ -167,19 +162,8 @@ class RockchipCollector : public Collector {
 
 }  // namespace
 
-CollectorSpec registration() {
-  return {
-      .name = "rockchip",
-      .interval = std::chrono::seconds(1),  // The driver latches one second's load at a time.
-      .drivers = {kDriver},
-      .looks_in = {kDriverFolder, kStatusFolders[0], kStatusFolders[1]},
-      .variables = {kRknnLevelVariable, kRkllmLevelVariable},
-      .make = [] { return std::make_unique<RockchipCollector>(); },
-      .logs = {.read_line = read_runtime_line, .read_kernel_line = read_kernel_line, .explain = explain},
-      .profiles = profile_rules(),
-      .debug = debug_rules(),
-      .doctor = doctor_rules(),
-  };
+std::unique_ptr<Collector> make_collector() {
+  return std::make_unique<RockchipCollector>();
 }
 
 }  // namespace npud::rockchip

@@ -4,6 +4,7 @@
 
 namespace npud::rockchip {
 
-CollectorSpec registration();
+CollectorSpec registration();  // In vendor.cpp.
+std::unique_ptr<Collector> make_collector();
 
 }  // namespace npud::rockchip

@@ -42,27 +42,44 @@ std::string normalize_pci_address(std::string_view text) {
   return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", numbers[0], numbers[1], numbers[2], numbers[3]);
 }
 
+std::optional<PciId> parse_pci_id(std::string_view uevent) {
+  for (const std::string_view line : split_lines(uevent)) {
+    const auto halves = line.starts_with("PCI_ID=") ? split_pair(*after(line, "="), ':') : std::nullopt;
+    if (!halves) continue;
+    const auto vendor = parse_integer(halves->first, 16);
+    const auto device = parse_integer(halves->second, 16);
+    if (vendor && device) return PciId{*vendor, *device};
+  }
+  return std::nullopt;
+}
+
+std::optional<PciId> read_pci_id(Host& host, const std::string& folder) {
+  if (const auto id = parse_pci_id(read_text(host, folder + "/uevent"))) return id;
+  const auto vendor = read_integer(host, folder + "/vendor", 16);
+  if (!vendor) return std::nullopt;
+  return PciId{*vendor, read_integer(host, folder + "/device", 16).value_or(0)};
+}
+
 bool PciDevice::passed_to_guest() const {
   return contains(driver, "vfio") || driver == "pci-stub" || driver == "pciback";
 }
 
 std::vector<PciDevice> PciScan::find(Host& host) {
   std::vector<PciDevice> devices;
-  auto known = std::exchange(ids_by_address_, {});
+  auto known = std::exchange(claimed_by_address_, {});
   for (const std::string& address : entries(host, kPciDevicesFolder)) {
     const std::string folder = std::string(kPciDevicesFolder) + "/" + address;
     if (auto entry = known.extract(address)) {
-      ids_by_address_.insert(std::move(entry));
+      claimed_by_address_.insert(std::move(entry));
     } else {
       const auto vendor = read_integer(host, folder + "/vendor", 16);
-      const bool wanted = vendor && std::ranges::count(vendor_ids_, *vendor) > 0;
+      const bool wanted = vendor && std::ranges::count(claims_, *vendor, &PciClaim::vendor) > 0;
       const auto id = wanted ? read_integer(host, folder + "/device", 16) : std::nullopt;
       if (!vendor || (wanted && !id)) continue;  // Tried again at the next scan.
-      ids_by_address_[address] = {*vendor, id};
+      claimed_by_address_[address] = id && is_claimed({*vendor, *id}, claims_);
     }
-    if (const Ids& ids = ids_by_address_[address]; ids.device) {
-      devices.push_back({address, folder, *ids.device, link_name(host, folder + "/driver"), ids.vendor});
-    }
+    if (claimed_by_address_[address])
+      devices.push_back({address, folder, link_name(host, folder + "/driver")});
   }
   return devices;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/host/host.h"
+#include "core/model/claims.h"
 #include "core/model/collector.h"
 
 namespace npud {
@@ -14,32 +15,29 @@ inline constexpr const char* kPciDevicesFolder = "/sys/bus/pci/devices";
 // "0000:3b:00.0" from that in any case, with a longer domain or none; empty for other text.
 std::string normalize_pci_address(std::string_view text);
 
+// The PCI_ID line of a uevent file.
+std::optional<PciId> parse_pci_id(std::string_view uevent);
+// Nothing for a device on another bus.
+std::optional<PciId> read_pci_id(Host& host, const std::string& folder);
+
 struct PciDevice {
   std::string address;
   std::string folder;
-  int64_t device_id = 0;
   std::string driver;
-  int64_t vendor_id = 0;
 
   bool passed_to_guest() const;
 };
 
-// One maker's devices, under each of its vendor ids. Ids never change, so after the first scan it costs one
-// listing.
+// The devices that one vendor claims. Ids never change, so after the first scan it costs one listing.
 class PciScan {
  public:
-  PciScan(std::initializer_list<int64_t> vendor_ids) : vendor_ids_(vendor_ids) {}
+  explicit PciScan(std::vector<PciClaim> claims) : claims_(std::move(claims)) {}
 
   std::vector<PciDevice> find(Host& host);
 
  private:
-  struct Ids {
-    int64_t vendor = 0;
-    std::optional<int64_t> device;  // Empty for other makers.
-  };
-
-  std::vector<int64_t> vendor_ids_;
-  std::map<std::string, Ids> ids_by_address_;
+  std::vector<PciClaim> claims_;
+  std::map<std::string, bool> claimed_by_address_;
 };
 
 // Compares a vendor's cards on the bus with the chips that its driver or tool shows. `source` names

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "core/model/artifact.h"
+#include "core/model/claims.h"
 #include "core/model/collector.h"
 #include "core/model/debug_rules.h"
 #include "core/model/doctor_rules.h"
 #include "core/model/log_rules.h"
 #include "core/model/profile.h"
+#include "core/model/wording.h"
 
 namespace npud {
 
@@ -20,7 +22,11 @@ struct CollectorSpec {
   Duration interval = std::chrono::seconds(5);
   Duration timeout = std::chrono::seconds(2);
   std::vector<OptionSpec> options;
-  std::vector<std::string> drivers;    // Kernel drivers that it owns.
+  // The hardware that it claims, and that the generic collectors therefore leave alone.
+  std::vector<std::string> drivers;
+  std::vector<PciClaim> pci_ids;
+  AccelEntryTest is_own_accel_entry = nullptr;
+
   std::vector<std::string> looks_in;   // Shown to a user for whom nothing was found.
   std::vector<std::string> variables;  // Globs: what is kept of the environment of an NPU's holders.
   bool scans_processes = false;        // It is polled whenever the ProcessQuery changes.
@@ -31,6 +37,7 @@ struct CollectorSpec {
   ProfileRules profiles;
   DebugRules debug;
   DoctorRules doctor;
+  Wording wording;  // Without it, a default bundle holds none of its lines.
 };
 
 // Earlier entries win where two collectors give the same figure for one chip.

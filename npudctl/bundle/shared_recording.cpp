@@ -4,7 +4,6 @@
 
 #include "collectors/processes/parsers.h"
 #include "collectors/registry.h"
-#include "collectors/wordings.h"
 #include "core/base/text.h"
 #include "engine/api/status_json.h"
 #include "engine/recording/privacy.h"
@@ -76,8 +75,8 @@ std::string known_environment(std::string_view block, WordFilter& filter) {
 }
 
 bool is_compiler_option(std::string_view name) {
-  return std::ranges::any_of(builtin_wordings(), [&](const Wording& vendor) {
-    return std::ranges::count(vendor.compiler_options, name) > 0;
+  return std::ranges::any_of(builtin_collectors(), [&](const CollectorSpec& vendor) {
+    return std::ranges::count(vendor.wording.compiler_options, name) > 0;
   });
 }
 

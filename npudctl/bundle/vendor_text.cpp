@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "collectors/wordings.h"
+#include "collectors/registry.h"
 #include "core/base/text.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/secrets.h"
@@ -32,7 +32,8 @@ bool is_known_text(std::string_view text) {
 
 std::optional<Head> find_head(std::string_view line) {
   std::optional<Head> first;
-  for (const Wording& vendor : builtin_wordings()) {
+  for (const CollectorSpec& spec : builtin_collectors()) {
+    const Wording& vendor = spec.wording;
     for (const auto& [forms, kind] : {std::pair(&vendor.line_heads, HeadKind::kLine),
                                       {&vendor.message_heads, HeadKind::kMessage},
                                       {&vendor.kernel_heads, HeadKind::kKernel},
@@ -202,8 +203,8 @@ std::optional<std::string> vendor_text(std::string_view line, LineSource source)
 }
 
 bool is_vendors_name(std::string_view name) {
-  return std::ranges::any_of(builtin_wordings(), [&](const Wording& vendor) {
-    return match_form(vendor.names, name) == name.size();
+  return std::ranges::any_of(builtin_collectors(), [&](const CollectorSpec& vendor) {
+    return match_form(vendor.wording.names, name) == name.size();
   });
 }
 

@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <csignal>
 
+#include "collectors/registry.h"
 #include "core/base/text.h"
 #include "core/base/time.h"
 #include "tests/support/daemon_rig.h"
@@ -15,8 +17,11 @@ using ::testing::Not;
 
 inline constexpr bool kSanitized = !std::string_view(NPUD_SANITIZERS).empty();
 
-inline const std::vector<std::string> kCollectors{"rockchip", "vivante", "ascend",    "gaudi", "rebellions",
-                                                  "accel",    "devfreq", "processes", "kernel"};
+inline const std::vector<std::string> kCollectors = [] {
+  std::vector<std::string> names(builtin_collectors().size());
+  std::ranges::transform(builtin_collectors(), names.begin(), &CollectorSpec::name);
+  return names;
+}();
 inline const std::string kBoardLoad = R"(npu_utilization_ratio{device="rknpu0",quality="measured"})";
 inline const std::string kBoardLoadFile = "/sys/kernel/debug/rknpu/load";
 inline const std::string kBoardNode = "/dev/dri/renderD129";

@@ -10,10 +10,7 @@ _npudctl_flags() {
     events) echo --follow --since --device --kind --limit ;;
     profile) echo --source --model --compare --fail-over --csv --trace --html ;;
     artifacts) echo --verbose ;;
-    debug)
-      echo --vendor --devices --output --print --level --component --no-counters --no-estimates \
-        --op-debug-level --bridge-level --console --threads
-      ;;
+    debug) echo --vendor --devices --output --print @DEBUG_FLAGS@ ;;
     bundle) echo --output --artifact --keep-names --with-context ;;
   esac
 }
@@ -41,14 +38,11 @@ _npudctl() {
       offer=(-f)
       ;;
     *:--path.rootfs:* | *:--artifact:*) offer=(-d) ;;
-    *:--vendor:*) offer=(-W 'rockchip vivante ascend gaudi rebellions') ;;
-    *:--kind:*)
-      offer=(-W 'job_timeout job_abort hang reset core_fault memory_error out_of_memory throttle compile_failure
-        runtime_error device_failure device_lost device_degraded health_unknown pcie_error')
-      ;;
+    *:--vendor:*) offer=(-W '@VENDORS@') ;;
+    *:--kind:*) offer=(-W '@EVENT_KINDS@') ;;
     *:*:-*) offer=(-W "$(_npudctl_flags "$command")") ;;
     :*) offer=(-W "$commands") ;;
-    poll:* | pause:* | resume:*) offer=(-W 'rockchip vivante ascend gaudi rebellions accel devfreq processes kernel') ;;
+    poll:* | pause:* | resume:*) offer=(-W '@COLLECTORS@') ;;
     profile:*) offer=(-f) ;;
     *) offer=(-W '') ;;
   esac

@@ -40,7 +40,7 @@ case $words[1] in
     {-f,--follow}'[go on printing new events]'
     '--since=[a duration, or a date and time]:when:'
     '--device=[only this device]:device:'
-    '--kind=[only this kind]:kind:(job_timeout job_abort hang reset core_fault memory_error out_of_memory throttle compile_failure runtime_error device_failure device_lost device_degraded health_unknown pcie_error)'
+    '--kind=[only this kind]:kind:(@EVENT_KINDS@)'
     {-n+,--limit=}'[only the newest]:number:'
   ) ;;
   profile) own=(
@@ -56,18 +56,11 @@ case $words[1] in
   artifacts) own=({-v,--verbose}'[also list operators or parts]') ;;
   explain) own=('1:code:') ;;
   debug) own=(
-    '--vendor=[whose switches to set]:vendor:(rockchip vivante ascend gaudi rebellions)'
+    '--vendor=[whose switches to set]:vendor:(@VENDORS@)'
     '--devices=[select devices]:devices:'
     {-o+,--output=}'[a new folder for the run]:folder:_files -/'
     '--print[only show the switches]'
-    '--level=[the log level]:level:'
-    '*--component=[the level of one component]:name=level:'
-    '--no-counters[Vivante: leave out the counters]'
-    '--no-estimates[Vivante: leave out the estimates]'
-    '--op-debug-level=[Ascend: the operator debug level of atc]:level:(0 1 2 3 4)'
-    '--bridge-level=[Gaudi: log level of the PyTorch bridge]:level:'
-    '--console[Gaudi: also log to the console]'
-    '--threads=[Rebellions: host threads]:number:'
+    @DEBUG_OPTIONS_ZSH@
     '*::program:_normal'
   ) ;;
   bundle) own=(
@@ -76,6 +69,6 @@ case $words[1] in
     '--keep-names[keep host names, user names, serials and UUIDs]'
     '--with-context[add all log lines around events, which can hold secrets]'
   ) ;;
-  poll | pause | resume) own=('*:collector:(rockchip vivante ascend gaudi rebellions accel devfreq processes kernel)') ;;
+  poll | pause | resume) own=('*:collector:(@COLLECTORS@)') ;;
 esac
 _arguments -S $common $own

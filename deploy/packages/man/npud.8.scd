@@ -55,7 +55,7 @@ flags from *NPUD_ARGS* in _/etc/default/npud_. Flags win over the file.
 	Run on the input recorded by *npudctl bundle* instead of this machine.
 
 *--check-config*
-	Check the configuration and exit.
+	Check the configuration and the rules in _rules.d_, and exit.
 
 *--version*
 	Print the version.
@@ -73,6 +73,9 @@ SIGINT end npud.
 0 for success, 1 for failure, 2 for wrong usage or configuration.
 
 # FILES
+
+_/etc/npud/rules.d/\*.yaml_
+	Your own log rules. The folder stands beside the configuration file.
 
 _/usr/share/npud_
 	Prometheus rules, Grafana dashboards, and a drop-in that runs the service

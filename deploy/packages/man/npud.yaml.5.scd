@@ -39,51 +39,21 @@ file. A bad file changes nothing.
 
 ## collectors
 
-Holds a section for each of *rockchip*, *vivante*, *ascend*, *gaudi*,
-*rebellions*, *accel*, *devfreq*, *processes* and *kernel*. All take:
+Holds a section for each collector below. All take:
 
 *enabled*
 	auto (the default) reports once hardware is found, true makes finding none
 	an error, and false reads nothing.
 
 *interval*
-	Default: 1s for rockchip and accel, else 5s.
+	Time between polls.
 
 *timeout*
-	A longer poll is interrupted and reported as stuck. Default: 20s for
-	ascend, 10s for gaudi and rebellions, else 2s.
+	A longer poll is interrupted and reported as stuck.
 
-Some take more:
+# COLLECTORS
 
-*tool* (ascend, gaudi, rebellions)
-	The path of the vendor's tool. If set, it is run even when no device was
-	detected.
-
-*expected_devices* (ascend, gaudi, rebellions)
-	Chips that should be there, on a host where this vendor was seen.
-
-*slow_interval* (ascend)
-	How often each card is asked for its clock, ECC counts, firmware and error
-	codes. Default: 1m.
-
-*read_load* (vivante)
-	Read gc/load where nothing else gives a load. It wakes the cores.
-	Default: false.
-
-*core* (vivante)
-	The NPU's index in gc/info, if its model is not recognised.
-
-*include* (devfreq)
-	Nodes to export besides NPUs, GPUs and memory controllers: names or globs.
-
-*npus* (devfreq)
-	Nodes that are NPUs although their names do not say so.
-
-*load_from* (devfreq)
-	Nodes besides GPUs whose load file is to be read.
-
-*labels* (processes)
-	false keeps pids, commands and users out of the metrics. Default: true.
+@COLLECTOR_SECTIONS@
 
 # EXAMPLE
 

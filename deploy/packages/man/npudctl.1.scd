@@ -121,7 +121,7 @@ Run a program with the vendor's debug switches, report on the run, and exit with
 the program's status.
 
 *--vendor* _NAME_
-	rockchip, vivante, ascend, gaudi or rebellions. Default: the one present.
+	One of @VENDOR_LIST@. Default: the one present.
 
 *--devices* _LIST_
 	Set the vendor's own selection of devices, such as 0,1.
@@ -132,29 +132,7 @@ the program's status.
 *--print*
 	Only show the switches.
 
-*--level* _LEVEL_
-	The vendor's log level; for Rebellions, the kind of compiler dump.
-
-*--component* _NAME_=_LEVEL_
-	Rockchip, Ascend, Gaudi: the level of one component. Repeatable.
-
-*--no-counters*
-	Vivante: leave out the cycle and memory counters, which slow each run.
-
-*--no-estimates*
-	Vivante: leave out the compiler's estimates.
-
-*--op-debug-level* _N_
-	Ascend: the operator debug level of an atc command, 0 to 4.
-
-*--bridge-level* _LEVEL_
-	Gaudi: the log level of the PyTorch bridge.
-
-*--console*
-	Gaudi: print the SDK's log on the console as well.
-
-*--threads* _N_
-	Rebellions: host threads for the model's CPU operations.
+@DEBUG_OPTIONS_MAN@
 
 ## doctor
 

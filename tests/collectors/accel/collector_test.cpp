@@ -168,7 +168,6 @@ TEST(AccelCollector, NamesEachMachineAndReadsNothingHarmful) {
            {"etnaviv", "vivante0", "vivante", "i.MX8M Plus", "38500000.npu"},
            {"accel-16", "accel15", "unknown", "1234:0a16", "0000:90:00.0"}}) {
     testing::CollectorRig rig{registration(), sim::draw_machine(machine)};
-    for (const std::string& driver : registration().drivers) rig.owned_drivers.insert(driver);
     const Report report = rig.poll();
     ASSERT_FALSE(report.devices.empty()) << machine;
     const DeviceReading& device = report.devices.back();
@@ -182,9 +181,9 @@ TEST(AccelCollector, NamesEachMachineAndReadsNothingHarmful) {
 }
 
 TEST(AccelCollector, LeavesOtherCollectorsDevicesAndControlNodes) {
-  testing::CollectorRig rig{registration()};
+  testing::CollectorRig rig{
+      registration({.drivers = {"habanalabs"}, .pci_ids = {{0x1da3}, {0x1eff, {0x1020}}}})};
   EXPECT_TRUE(rig.poll().devices.empty() && rig.host.reads.empty());
-  rig.owned_drivers = {"habanalabs"};
   rig.tree.value("/sys/class/accel/accel0/device/uevent", "DRIVER=habanalabs");
   rig.tree.value("/sys/class/accel/accel1/device/vendor", "0x1da3");
   rig.tree.value("/sys/class/accel/accel2/device/uevent", "PCI_ID=1EFF:1020");
@@ -256,20 +255,6 @@ TEST(AccelCollector, ANumberThatPassesToAnotherDeviceStartsAfresh) {
   rig.poll();
   rig.tree = sim::draw_machine("ethosu");
   EXPECT_EQ(rig.poll_device().identity.driver, "ethosu");
-}
-
-TEST(AccelCollector, LeavesEntriesThatOthersClaimWithoutDriverOrId) {
-  testing::CollectorRig rig{registration()};
-  rig.tree.value("/sys/class/accel/accel0/device/device_type", "GAUDI2");
-  rig.tree.value("/sys/class/accel/accel1/device/device_type", "GOYA");
-  rig.tree.value("/sys/class/accel/accel2/card_name", "RBLN-CA22");
-  rig.tree.value("/sys/class/accel/accel2/dram_total", "1024");
-  rig.tree.value("/sys/class/accel/accel3/pci_addr", "0000:61:00.0");
-  rig.tree.value("/sys/class/rebellions/rbln0/pci_addr", "0000:61:00.0");
-  rig.tree.value("/sys/class/accel/accel4/pci_addr", "0000:62:00.0");
-  sim::add_pci_device(rig.tree, "0000:62:00.0", 0x1eff, 0x1220, "rebellions");
-  rig.tree.value("/sys/class/accel/accel5/device/device_type", "OTHER");
-  EXPECT_EQ(rig.poll_device().name, "accel5");
 }
 
 }  // namespace

@@ -32,13 +32,12 @@ TEST(DevfreqKinds, ComeFromWholeWords) {
 }
 
 TEST_F(DevfreqCollector, ReadsLoadOnlyWhereItIsTrue) {
-  rig.tree = sim::draw_machine("rk3588");
-  rig.owned_drivers = {"RKNPU"};
-  const Report report = rig.poll();
+  testing::CollectorRig board{registration({.drivers = {"RKNPU"}}), sim::draw_machine("rk3588")};
+  const Report report = board.poll();
   ASSERT_EQ(report.devfreq.size(), 3U);
   for (const DevfreqReading& node : report.devfreq)
     EXPECT_EQ(node.load_ratio.has_value(), node.kind == "gpu");
-  EXPECT_FALSE(rig.host.has_read("npu/load"));
+  EXPECT_FALSE(board.host.has_read("npu/load"));
   EXPECT_TRUE(report.devices.empty());
 }
 

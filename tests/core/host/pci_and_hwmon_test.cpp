@@ -17,8 +17,9 @@ TEST_F(HostTest, TheCensusNamesMissingCardsAndLeavesOutGuests) {
   sim::add_pci_device(tree, "0000:02:00.0", 0x1234, 1, "");
   sim::add_pci_device(tree, "0000:03:00.0", 0x1234, 1, "vfio-pci");
   sim::add_pci_device(tree, "0000:04:00.0", 0x9999, 1, "other");
-  const Census census =
-      take_census("maker", PciScan({0x1234}).find(host()), {{.identity = {.bus_id = "0000:01:00.0"}}}, "smi");
+  sim::add_pci_device(tree, "0000:05:00.0", 0x1234, 2, "network");
+  const Census census = take_census("maker", PciScan({PciClaim{0x1234, {1}}}).find(host()),
+                                    {{.identity = {.bus_id = "0000:01:00.0"}}}, "smi");
   EXPECT_EQ(census.on_bus, 2U);
   EXPECT_EQ(census.missing,
             (std::map<std::string, std::string>{{"0000:02:00.0", "no driver is bound to it"}}));

@@ -3,9 +3,10 @@
 # The man pages and both completions must name what --help and npud.yaml name, and nothing else.
 set -euo pipefail
 bin=$1
-cd "$(dirname "${BASH_SOURCE[0]}")/../../../deploy/packages"
+source=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 # shellcheck source=tests/deploy/packages/expect.sh
-. ../../tests/deploy/packages/expect.sh
+. "$source/tests/deploy/packages/expect.sh"
+cd "$bin/../manual" # As the build has filled them in.
 
 flags() { { grep -oE -- '--[a-z][a-z.-]*[a-z]' || true; } | sort -u; }
 
@@ -27,7 +28,8 @@ bash_offers() (
   printf '%s\n' "${COMPREPLY[@]}"
 )
 
-# zsh_offers PROGRAM STATE [COMMAND]: what the completion hands to zsh's own functions, a line each.
+# zsh_offers PROGRAM STATE [COMMAND]: what the completion hands to zsh's own functions, a line each,
+# without descriptions.
 zsh_offers() {
   # shellcheck disable=SC2016 # zsh expands it
   zsh -fc '
@@ -37,7 +39,7 @@ zsh_offers() {
       print -rl -- "$@"
     }
     _describe() { print -rl -- ${${(P)2}%%:*} }
-    . completion/$1.zsh' zsh "$@"
+    . completion/$1.zsh' zsh "$@" | sed 's/\[.*\]//'
 }
 
 expected=$(help_flags npud)
@@ -66,9 +68,11 @@ same_values() {
   same "$1s in bash" "$2" "$(bash_offers npudctl "${@:3}" '')"
   same "$1s in zsh" "$2" "$(zsh_offers npudctl argument "$3" | sed -n "s/.*:$1:(\(.*\))/\1/p" | tr ' ' '\n')"
 }
-same_values collector "$(sed -n '/^collectors:/,$s/^  \([a-z]*\):$/\1/p' ../../config/npud.yaml)" poll
+same_values collector "$(sed -n '/^collectors:/,$s/^  \([a-z]*\):$/\1/p' "$source/config/npud.yaml")" poll
 same_values vendor "$("$bin/npudctl" debug --help | sed -n 's/.*--vendor.*{\(.*\)}.*/\1/p' | tr , '\n')" debug --vendor
+same "a kind" core_fault "$(bash_offers npudctl events --kind core_)"
+same "placeholders that are left" none "$(grep -rohE '@[A-Z_]+@' . || echo none)"
 same "a value after =" warning "$(bash_offers npud --log.level = w)"
 
-same "keys in npud.yaml.5" "$(sed -nE 's/^( *#?| +# +-? *)([a-z_]+):( .*)?$/\2/p' ../../config/npud.yaml)" \
+same "keys in npud.yaml.5" "$(sed -nE 's/^( *#?| +# +-? *)([a-z_]+):( .*)?$/\2/p' "$source/config/npud.yaml")" \
   "$(sed '/^# EXAMPLE/,$d' man/npud.yaml.5.scd | grep -oE '^## .*|\*[a-z_]+\*([^(]|$)' | tr -cd 'a-z_\n')"
