@@ -7,6 +7,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(utf8cpp REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
@@ -18,6 +19,11 @@ pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 
 # Its pkg-config file asks for an older C++.
 set_target_properties(PkgConfig::re2 PROPERTIES INTERFACE_COMPILE_OPTIONS "")
+
+# It comes with no description for CMake or pkg-config.
+find_library(NPUD_CSV_LIBRARY csv REQUIRED)
+add_library(csv UNKNOWN IMPORTED)
+set_target_properties(csv PROPERTIES IMPORTED_LOCATION "${NPUD_CSV_LIBRARY}")
 
 add_library(asio INTERFACE)
 target_link_libraries(asio INTERFACE Boost::headers Threads::Threads)
@@ -44,6 +50,7 @@ function(npud_link_statically target)
   endif()
 endfunction()
 
+npud_link_statically(csv csv)
 npud_link_statically(OpenSSL::Crypto crypto)
 npud_link_statically(OpenSSL::SSL ssl)
 npud_link_statically(PkgConfig::archive archive z)

@@ -74,6 +74,11 @@ TEST_F(AscendLogs, ACoreFaultIsOneEventWithItsFacts) {
   EXPECT_EQ(rig.lines("RUNTIME", "error"), 11);
 }
 
+TEST_F(AscendLogs, ACodeNeverJoinsAFailureBeforeTheLatest) {
+  EXPECT_EQ(outcome("EZ1001: no such type\nEL0004: Failed to allocate memory.\nopen failed, runtime result = 507033\n"),
+            "runtime_error:EZ1001 out_of_memory:EL0004 device_failure:507033");
+}
+
 TEST_F(AscendLogs, SeparateFaultsStaySeparate) {
   for (const auto& second : {whole_fault(7, 3), whole_fault(7, 2), whole_fault(6, 2, 42)}) {
     EXPECT_EQ(outcome(whole_fault(6, 2) + second), "core_fault:507035 core_fault:507035");
