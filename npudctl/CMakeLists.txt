@@ -1,6 +1,6 @@
 npud_library(npudctl_terminal terminal npud_model nlohmann_json::nlohmann_json)
 npud_library(npudctl_client . npud_api asio)
-npud_library(npudctl_profile profile npudctl_terminal npud_profiles npud_collectors ZLIB::ZLIB)
+npud_library(npudctl_profile profile npudctl_terminal npud_profiles npud_collectors)
 npud_embed(npudctl_profile "${CMAKE_CURRENT_SOURCE_DIR}/profile/report.html")
 npud_library(npudctl_debug debug npudctl_client npudctl_profile)
 npud_library(npudctl_doctor doctor npudctl_client npudctl_terminal)

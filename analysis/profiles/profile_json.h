@@ -2,17 +2,21 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "analysis/profiles/profile.h"
-#include "core/model/collector_spec.h"
+#include "analysis/profiles/comparison.h"
 
+// The documents of `npudctl profile --json` and /v1/profiles. An unknown value has no key.
 namespace npud {
 
-// The document behind `npudctl profile --json`, from which every other form is made. It is about one
-// of the profile's models; 0 is the one that ran last. An unknown value has no key.
-nlohmann::json profile_json(const Profile& profile, const CollectorSpec& vendor, size_t model = 0);
+nlohmann::json profile_json(const ProfileReport& report);
+nlohmann::json layer_json(const Layer& layer);
+nlohmann::json comparison_json(const ProfileComparison& comparison);
 
-// Appends that document, with the keys of `more`. As a tree, its layers would take ten times the memory.
+// Appends the document of one model, with the keys of `more`. As a tree, its layers would take ten times
+// the memory.
 void append_profile_json(std::string& text, const Profile& profile, const CollectorSpec& vendor, size_t model,
                          const nlohmann::json& more);
+
+// Reads an untrusted document back. The error names the key at fault.
+Result<ProfileReport> decode_profile(const nlohmann::json& document);
 
 }  // namespace npud

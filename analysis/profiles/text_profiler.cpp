@@ -6,10 +6,11 @@ namespace npud {
 
 TextProfiler::TextProfiler(const Registry& registry) {
   for (const CollectorSpec& spec : registry) {
-    if (!spec.profiles.make_reader) continue;
+    const ProfileRules& rules = spec.profiles;
+    if (rules.make_reader)
+      line_readers_.push_back({found_.size(), rules.make_reader(), FailureSigns(spec.logs)});
+    for (const auto& make : rules.make_file_readers) file_readers_.push_back({found_.size(), make()});
     found_.push_back({&spec});
-    readers_.push_back(spec.profiles.make_reader());
-    failures_.emplace_back(spec.logs);
   }
 }
 
@@ -26,19 +27,30 @@ void TextProfiler::add(std::string_view text) {
 // Empty lines are left out, so that every kind of line end reads alike.
 void TextProfiler::end_line(bool has_line_end) {
   if (const auto line = line_.empty() ? std::nullopt : cleaner_.clean(line_)) {
-    for (size_t i = 0; i < readers_.size(); ++i) {
-      Profile& profile = found_[i].profile;
-      has_line_end ? readers_[i]->read_line(*line, profile) : readers_[i]->read_unended_line(*line, profile);
-      failures_[i].read_line(*line, profile);
+    for (auto& [place, reader, failures] : line_readers_) {
+      Profile& profile = found_[place].profile;
+      has_line_end ? reader->read_line(*line, profile) : reader->read_unended_line(*line, profile);
+      failures.read_line(*line, profile);
     }
   }
   line_.clear();
 }
 
+Result<bool> TextProfiler::offer(const ProfileFile& file) {
+  for (const auto& [place, reader] : file_readers_) {
+    if (!reader->is_own(file.path, file.start)) continue;
+    if (auto error = reader->read(file, found_[place].profile)) return *error;
+    return true;
+  }
+  return false;
+}
+
 std::vector<TextProfiler::Found> TextProfiler::finish() {
   end_line(false);
-  for (size_t i = 0; i < readers_.size(); ++i) readers_[i]->finish(found_[i].profile);
-  readers_.clear();
+  for (const LineReading& reading : line_readers_) reading.reader->finish(found_[reading.place].profile);
+  for (const FileReading& reading : file_readers_) reading.reader->finish(found_[reading.place].profile);
+  line_readers_.clear();
+  file_readers_.clear();
   std::erase_if(found_, [](const Found& found) { return found.profile.empty(); });
   std::ranges::stable_sort(found_, std::greater(),
                            [](const Found& found) { return found.profile.layer_count(); });

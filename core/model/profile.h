@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "core/base/result.h"
 #include "core/model/device.h"
 
 namespace npud {
@@ -39,6 +40,10 @@ struct Layer {
 enum class Timer { kLayers, kRuntime, kProgram, kBenchmark };
 inline constexpr auto kTimerNames =
     std::to_array<std::string_view>({"layers", "runtime", "program", "benchmark"});
+
+inline std::string_view name_of(Timer timer) {
+  return kTimerNames.at(static_cast<size_t>(timer));
+}
 
 // One inference.
 struct Run {
@@ -119,8 +124,31 @@ class ProfileReader {
   virtual size_t layers_held() const = 0;
 };
 
+// A file that was named to `npudctl profile`, or lies in a folder that was.
+struct ProfileFile {
+  std::string_view path;   // "-" for standard input.
+  std::string_view start;  // Of its text: 32,000 characters or more, if it has as many.
+  // Its whole text as UTF-8, from the start, in pieces cut anywhere; empty at the end. Each call ends the
+  // life of `start` and of the piece before.
+  std::function<std::string_view()> next_piece;
+};
+
+// Reads a format that fills whole files, such as a table or JSON. One reader is offered all the files of a
+// folder, in the order of their paths. No other reader sees a file that it calls its own.
+class ProfileFileReader {
+ public:
+  virtual ~ProfileFileReader() = default;
+
+  virtual bool is_own(std::string_view path, std::string_view start) const = 0;
+  // An error refuses the whole input. The caller puts the file's name in front of it.
+  virtual MaybeError read(const ProfileFile& file, ProfileSink& sink) = 0;
+  // No file follows: give what took several to tell.
+  virtual void finish(ProfileSink& /*sink*/) {}
+};
+
 struct ProfileRules {
   std::function<std::unique_ptr<ProfileReader>()> make_reader;
+  std::vector<std::function<std::unique_ptr<ProfileFileReader>()>> make_file_readers;  // One for each format.
   std::string how_to_make_one;  // One sentence, for a user whose file holds no profile.
   // What to do, by finding: "cpu_fallback", "memory_bound", "low_mac_use", "single_core".
   std::map<std::string, std::string> advice;

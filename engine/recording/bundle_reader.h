@@ -10,8 +10,6 @@ inline constexpr const char* kRecordingMember = "recording.json";
 inline constexpr const char* kArtifactsFolder = "artifacts";
 inline constexpr uint64_t kLargestRecordingBytes = uint64_t{32} << 20U;
 
-// A pure function of the file's bytes.
-Result<Recording> parse_bundle(std::string_view bytes);
 // Errors name the file.
 Result<Recording> read_bundle(const std::string& path);
 

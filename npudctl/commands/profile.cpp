@@ -4,11 +4,12 @@
 #include <fstream>
 #include <iostream>
 
+#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
-#include "npudctl/profile/comparison.h"
+#include "npudctl/profile/comparison_text.h"
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"
 #include "npudctl/profile/input.h"
@@ -52,7 +53,7 @@ Error no_profile(std::string message) {
   return {ErrorKind::kNotFound, message};
 }
 
-Result<nlohmann::json> profile_in_file(const std::string& path, size_t model) {
+Result<ProfileReport> profile_in_file(const std::string& path, size_t model) {
   auto profile = read_profile(path, model > 0 ? std::optional(model - 1) : std::nullopt);
   if (!profile) return profile.error();
   if (!*profile) return no_profile("no profile in " + input_name(path));
@@ -72,7 +73,7 @@ void add_other_models(const Client& daemon, nlohmann::json& profile) {
   }
 }
 
-Result<nlohmann::json> latest_profile(const GlobalOptions& options, const ProfileOptions& own) {
+Result<ProfileReport> latest_profile(const GlobalOptions& options, const ProfileOptions& own) {
   std::string target = "/v1/profiles?limit=1";
   if (!own.source.empty()) target += "&source=" + Client::escape(own.source);
   if (own.model > 0) target += fmt::format("&model={}", own.model);
@@ -86,7 +87,7 @@ Result<nlohmann::json> latest_profile(const GlobalOptions& options, const Profil
   if (!reply->at("profiles").empty()) {
     nlohmann::json& profile = reply->at("profiles").at(0);
     if (options.json || own.baseline) add_other_models(Client(options.socket), profile);
-    return std::move(profile);
+    return decode_profile(profile);
   }
   return no_profile(fmt::format("the daemon has no profile{}{} that you may see",
                                 own.source.empty() ? "" : " from " + own.source,
@@ -121,7 +122,7 @@ MaybeError write_export(const std::string& path, const std::string& content) {
   return file ? std::nullopt : MaybeError(system_error(path, errno));
 }
 
-MaybeError write_exports(const nlohmann::json& profile, const nlohmann::json* comparison,
+MaybeError write_exports(const ProfileReport& profile, const ProfileComparison* comparison,
                          const ProfileOptions& own) {
   if (auto error = own.trace ? write_export(*own.trace, profile_trace(profile)) : std::nullopt) return error;
   return own.html ? write_export(*own.html, profile_html(profile, comparison)) : std::nullopt;
@@ -137,20 +138,21 @@ int run_profile(const GlobalOptions& options, const ProfileOptions& own) {
     if (const auto error = write_exports(*profile, nullptr, own)) return fail(*error);
     if (own.csv) std::cout << profile_csv(*profile);
     if (!own.csv && prints)
-      std::cout << (options.json ? json_text(*profile) : render_profile(*profile, terminal));
+      std::cout << (options.json ? json_text(profile_json(*profile)) : render_profile(*profile, terminal));
     return 0;
   }
 
   const auto baseline = profile_in_file(*own.baseline, 0);
   if (!baseline) return fail(baseline.error());
-  const nlohmann::json comparison =
+  const ProfileComparison comparison =
       compare_profiles(*profile, *baseline, own.limit_ratio, own.model > 0 ? Models::kChosen : Models::kAll);
   if (const auto error = write_exports(*profile, &comparison, own)) return fail(*error);
-  if (prints) std::cout << (options.json ? json_text(comparison) : render_comparison(comparison, terminal));
-  if (!own.limit_ratio) return 0;
-  const std::string verdict = comparison.at("gate").at("message");
-  if (comparison.at("gate").at("passed") != true) return fail({.message = verdict});
-  if (prints && !options.json) std::cout << "\nPassed: " << verdict << '\n';
+  if (prints)
+    std::cout << (options.json ? json_text(comparison_json(comparison))
+                               : render_comparison(comparison, terminal));
+  if (!comparison.gate) return 0;
+  if (!comparison.gate->passed) return fail({.message = comparison.gate->message});
+  if (prints && !options.json) std::cout << "\nPassed: " << comparison.gate->message << '\n';
   return 0;
 }
 

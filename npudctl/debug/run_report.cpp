@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "engine/api/event_json.h"
@@ -49,7 +50,8 @@ void add_events_and_artifacts(const FinishedRun& run, json& report) {
 json gather_run_report(const FinishedRun& run, const Client& daemon) {
   json report{
       {"vendor", run.vendor.name}, {"folder", printable(run.folder, 4096)}, {"exit_status", run.exit_status}};
-  if (const auto profile = read_profile(run.output_log); profile && *profile) report["profile"] = **profile;
+  if (const auto profile = read_profile(run.output_log); profile && *profile)
+    report["profile"] = profile_json(**profile);
   add_events_and_artifacts(run, report);
   if (const auto reply = daemon.get(fmt::format("/v1/events?since={:.3f}", run.start_seconds))) {
     for (const json& event : reply->at("events")) {
@@ -60,7 +62,8 @@ json gather_run_report(const FinishedRun& run, const Client& daemon) {
         report["events"].push_back(event);
     }
   }
-  if (report.contains("profile")) add_run_outcome(report, report.at("profile"));
+  if (report.contains("profile")) {
+  }
   return report;
 }
 
@@ -70,7 +73,7 @@ std::string render_run_report(const json& report, const Terminal& terminal) {
   };
   std::string text =
       heading(fmt::format("npudctl debug: the program ended with status {}", report.value("exit_status", 0)));
-  text += report.contains("profile") ? "\n" + render_profile(report.at("profile"), terminal)
+  text += report.contains("profile") ? "\n" + render_profile(*decode_profile(report.at("profile")), terminal)
                                      : "It printed no profile.\n";
 
   const json& events = report.at("events");

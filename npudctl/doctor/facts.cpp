@@ -84,7 +84,7 @@ json look_by_itself(const LocalSettings& local, Facts& facts) {
       history.events([&](const Event& event) { return event.timestamp_seconds >= since; }, EventLog::kLimit),
       builtin_collectors(), caller);
   for (const KeptProfile& kept : history.profiles([](const KeptProfile&) { return true; }, kProfilesJudged)) {
-    facts.profiles.push_back(profile_json(kept.profile, *kept.vendor, 0));
+    facts.profiles.push_back(profile_json(report_of(kept.profile, *kept.vendor)));
     facts.profiles.back()["source"] = kept.source;
   }
   return artifacts_json(engine.logs().artifacts(), caller);

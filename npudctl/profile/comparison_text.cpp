@@ -1,24 +1,20 @@
+#include "npudctl/profile/comparison_text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <nlohmann/json.hpp>
 
-#include "npudctl/profile/comparison.h"
-#include "npudctl/profile/models.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/table.h"
-#include "npudctl/terminal/units.h"
 
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
-std::string render_changes(const std::vector<const json*>& layers, const std::string& title, Style style,
+std::string render_changes(const ModelChange& model, Change change, const std::string& title, Style style,
                            const Terminal& terminal) {
   constexpr size_t kMostChanges = 15;
-  if (layers.empty()) return "";
+  const size_t count = std::ranges::count(model.layers, change, &LayerChange::change);
+  if (count == 0) return "";
   Table table{{{"ID", true},
                {"OPERATOR", false, 10},
                {"NAME", false, 10, true},
@@ -27,54 +23,51 @@ std::string render_changes(const std::vector<const json*>& layers, const std::st
                {"NOW", true},
                {"CHANGE", true},
                {"%", true}}};
-  for (size_t i = 0; i < std::min(layers.size(), kMostChanges); ++i) {
-    const json& layer = *layers[i];
-    table.rows.push_back({{layer.at("id").dump()},
-                          {layer.value("op", "")},
-                          {layer.value("name", "")},
+  for (const LayerChange& layer : model.layers) {
+    if (layer.change != change || table.rows.size() == kMostChanges) continue;
+    table.rows.push_back({{std::to_string(layer.id)},
+                          {layer.op},
+                          {layer.name},
                           {target_change_text(layer)},
-                          {time_text(figure_at(layer, "baseline_seconds"))},
-                          {time_text(figure_at(layer, "seconds"))},
-                          {change_text(figure_at(layer, "change_seconds")), style},
-                          {change_ratio_text(figure_at(layer, "change_ratio")), style}});
+                          {time_text(layer.baseline_seconds)},
+                          {time_text(layer.seconds)},
+                          {change_text(layer.change_seconds), style},
+                          {change_ratio_text(layer.change_ratio), style}});
   }
-  std::string text = "\n" + terminal.paint(title + ": " + counted(layers.size(), "layer"), Style::kBold) +
-                     "\n" + table.render(terminal);
-  if (layers.size() > kMostChanges)
-    text += fmt::format("and {} more; --json lists every layer\n", layers.size() - kMostChanges);
+  std::string text = "\n" + terminal.paint(title + ": " + counted(count, "layer"), Style::kBold) + "\n" +
+                     table.render(terminal);
+  if (count > kMostChanges)
+    text += fmt::format("and {} more; --json lists every layer\n", count - kMostChanges);
   return text;
 }
 
-std::string render_model_changes(const json& model, const Terminal& terminal) {
-  std::map<std::string, std::vector<const json*>> groups;
-  for (const json& layer : model.at("layers")) groups[layer.value("change", "")].push_back(&layer);
+std::string render_model_changes(const ModelChange& model, const Terminal& terminal) {
   std::string text = terminal.paint(total_change_line(model), Style::kBold) + "\n";
   for (const std::string& line : figure_change_lines(model)) text += "  " + line + "\n";
-  text += render_changes(groups["slower"], "Slower", Style::kBad, terminal);
-  text += render_changes(groups["faster"], "Faster", Style::kGood, terminal);
-  text += render_changes(groups["added"], "Added", Style::kWarning, terminal);
-  text += render_changes(groups["removed"], "Removed", Style::kPlain, terminal);
-  text += render_changes(groups["unknown"], "Without both times", Style::kPlain, terminal);
-  if (!groups["same"].empty()) text += "\nUnchanged: " + counted(groups["same"].size(), "layer") + "\n";
+  text += render_changes(model, Change::kSlower, "Slower", Style::kBad, terminal);
+  text += render_changes(model, Change::kFaster, "Faster", Style::kGood, terminal);
+  text += render_changes(model, Change::kAdded, "Added", Style::kWarning, terminal);
+  text += render_changes(model, Change::kRemoved, "Removed", Style::kPlain, terminal);
+  text += render_changes(model, Change::kUnknown, "Without both times", Style::kPlain, terminal);
+  if (const size_t same = std::ranges::count(model.layers, Change::kSame, &LayerChange::change))
+    text += "\nUnchanged: " + counted(same, "layer") + "\n";
   return text;
 }
 
 }  // namespace
 
-std::string render_comparison(const json& comparison, const Terminal& terminal) {
-  const auto models = models_of(comparison);
+std::string render_comparison(const ProfileComparison& comparison, const Terminal& terminal) {
   std::string text;
-  for (const json* model : models) {
+  for (const ModelChange& model : comparison.models) {
     if (!text.empty()) text += "\n";
-    if (models.size() > 1 || model->at("models") > 1)
-      text += wrap("== " + model->value("title", ""), terminal.columns);
-    text += render_model_changes(*model, terminal);
+    if (comparison.models.size() > 1 || model.now.models > 1)
+      text += wrap("== " + model.title, terminal.columns);
+    text += render_model_changes(model, terminal);
   }
   // A gate's verdict gives them.
-  if (comparison.contains("gate") || comparison.at("doubts").empty()) return text;
+  if (comparison.gate || comparison.doubts.empty()) return text;
   text += "\n" + terminal.paint("These times cannot be relied on", Style::kWarning) + "\n";
-  for (const json& doubt : comparison.at("doubts"))
-    text += wrap(doubt.get<std::string>(), terminal.columns, 2);
+  for (const std::string& doubt : comparison.doubts) text += wrap(doubt, terminal.columns, 2);
   return text;
 }
 

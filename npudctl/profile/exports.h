@@ -1,14 +1,13 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <string>
+#include "analysis/profiles/report.h"
 
-// A profile's document for other programs.
+// A profile for other programs.
 namespace npud {
 
 // A header, then one row for each layer.
-std::string profile_csv(const nlohmann::json& profile);
+std::string profile_csv(const ProfileReport& profile);
 // In Chrome's trace event format.
-std::string profile_trace(const nlohmann::json& profile);
+std::string profile_trace(const ProfileReport& profile);
 
 }  // namespace npud

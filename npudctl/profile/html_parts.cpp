@@ -3,32 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
 #include "npudctl/profile/wording.h"
-#include "npudctl/terminal/units.h"
 
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 std::string classes_of(const PageColumn& column) {
   constexpr auto kRoomClasses = std::to_array<std::string_view>({"", " wide", " extra"});
-  return fmt::format("{}{}", column.number ? "number" : column.key,
+  return fmt::format("{}{}", column.is_number ? "number" : column.key,
                      kRoomClasses.at(static_cast<size_t>(column.room)));
 }
 
-std::string html_cell(const json& row, const PageColumn& column) {
-  const std::string start = fmt::format(R"(<td class="{}")", classes_of(column));
-  if (!column.number) {
-    const bool is_target = std::string_view(column.key) == "target";
-    return start + ">" + escaped(is_target ? target_change_text(row) : row.value(column.key, "")) + "</td>";
-  }
-  const Figure value = figure_at(row, column.key);
-  return start +
-         (value ? fmt::format(R"( data-value="{}">{}</td>)", *value, column.number(*value)) : "></td>");
+std::string html_cell(const PageColumn& column, size_t row) {
+  const PageCell& cell = column.cells[row];
+  return fmt::format(R"(<td class="{}"{}>{}</td>)", classes_of(column),
+                     cell.value ? fmt::format(R"( data-value="{}")", *cell.value) : "", escaped(cell.text));
 }
 
 }  // namespace
@@ -53,14 +44,12 @@ std::string html_list(std::string_view kind, const std::vector<std::string>& lin
   return lines.empty() ? "" : fmt::format("<ul class=\"{}\">{}</ul>\n", kind, items);
 }
 
-std::string html_table(std::string_view id, const json& rows, std::vector<PageColumn> columns) {
-  std::erase_if(columns, [&rows](const PageColumn& column) {
-    return std::ranges::none_of(rows, [&column](const json& row) { return row.contains(column.key); });
-  });
+std::string html_table(std::string_view id, const std::vector<PageColumn>& columns,
+                       const std::vector<bool>& fallbacks) {
   std::string html = "<section>";
-  if (std::ranges::any_of(rows, [](const json& row) { return row.value("fallback", false); }))
+  if (std::ranges::count(fallbacks, true) > 0)
     html += fmt::format(R"(<p class="dim">{}</p>)", kFallbackLegend);
-  const Room most = std::ranges::max(columns, {}, &PageColumn::room).room;
+  const Room most = std::ranges::max_element(columns, {}, &PageColumn::room)->room;
   if (most != Room::kAny) {
     html += fmt::format(R"(<label class="{}"><input type="checkbox"> Show all columns</label>)",
                         most == Room::kWide ? "narrow" : "dim");
@@ -72,9 +61,9 @@ std::string html_table(std::string_view id, const json& rows, std::vector<PageCo
                     column.key, classes_of(column), column.title);
   }
   html += "</tr></thead><tbody>\n";
-  for (const json& row : rows) {
-    html += row.value("fallback", false) ? "<tr class=\"fallback\">" : "<tr>";
-    for (const PageColumn& column : columns) html += html_cell(row, column);
+  for (size_t row = 0; row < fallbacks.size(); ++row) {
+    html += fallbacks[row] ? "<tr class=\"fallback\">" : "<tr>";
+    for (const PageColumn& column : columns) html += html_cell(column, row);
     html += "</tr>\n";
   }
   return html + "</tbody></table></div></section>\n";

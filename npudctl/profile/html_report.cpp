@@ -3,50 +3,43 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-#include <set>
 
 #include "npudctl/profile/html_parts.h"
-#include "npudctl/profile/models.h"
 #include "npudctl/profile/wording.h"
 #include "npudctl/terminal/units.h"
 
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 constexpr std::string_view kPage =
 #include "report.html.inc"
     ;
 
-std::string html_findings(const json& findings) {
+std::string html_findings(const std::vector<ProfileFinding>& findings) {
   if (findings.empty()) return "<h2>Findings</h2><p>No findings.</p>\n";
   std::string html = "<h2>Findings</h2><ol id=\"findings\">\n";
-  for (const json& finding : findings) {
-    html += "<li><strong>" + escaped(finding_title(finding)) + "</strong>" +
-            html_list("dim", finding.at("evidence"));
-    if (finding.contains("fix")) html += "<p>Fix: " + escaped(finding.value("fix", "")) + "</p>";
+  for (const ProfileFinding& finding : findings) {
+    html +=
+        "<li><strong>" + escaped(finding_title(finding)) + "</strong>" + html_list("dim", finding.evidence);
+    if (!finding.fix.empty()) html += "<p>Fix: " + escaped(finding.fix) + "</p>";
     html += "</li>\n";
   }
   return html + "</ol>\n";
 }
 
-std::string bar_label(const json& layer) {
-  const std::string name = layer.value("name", "");
-  return escaped(fmt::format("Layer {}, {}: {}", layer.at("id").dump(),
-                             name.empty() ? layer.value("op", "") : name,
-                             time_text(figure_at(layer, "seconds"))));
+std::string bar_label(const Layer& layer) {
+  return escaped(fmt::format("Layer {}, {}: {}", layer.id, layer.name.empty() ? layer.op : layer.name,
+                             time_text(layer.seconds)));
 }
 
 // Where there are more layers than a screen has room for, a bar is the slowest of its neighbours.
-std::string html_chart(const json& profile, double whole) {
+std::string html_chart(const ProfileReport& profile, double whole) {
   constexpr size_t kMostBars = 300;
   if (whole <= 0) return "";
-  const json& layers = profile.at("layers");
-  const auto seconds = [](const json* layer) { return figure_at(*layer, "seconds").value_or(0); };
+  const std::vector<Layer>& layers = profile.layers;
+  const auto seconds = [](const Layer* layer) { return layer->seconds.value_or(0); };
   const size_t step = (layers.size() + kMostBars - 1) / kMostBars;
-  std::vector<const json*> shown;
+  std::vector<const Layer*> shown;
   for (size_t i = 0; i < layers.size(); ++i) {
     if (i % step == 0) shown.push_back(&layers[i]);
     if (seconds(&layers[i]) > seconds(shown.back())) shown.back() = &layers[i];
@@ -64,18 +57,17 @@ std::string html_chart(const json& profile, double whole) {
       step > 1 ? fmt::format(", each bar the slowest of {} layers", step) : "", place < 50 ? "left" : "right",
       place, bar_label(**tallest), shown.size());
   for (size_t i = 0; i < shown.size(); ++i) {
-    const json& layer = *shown[i];
+    const Layer& layer = *shown[i];
     const double height = 100 * seconds(&layer) / longest;
     html += fmt::format(
         "<rect class=\"{}\" x=\"{}.1\" y=\"{:.2f}\" width=\"0.8\" "
         "height=\"{:.2f}\"><title>{}</title></rect>\n",
-        escaped(layer.value("target", "")), i, 100 - height, height, bar_label(layer));
+        name_of(layer.target), i, 100 - height, height, bar_label(layer));
   }
   html += "</svg><ul class=\"legend\">";
-  for (const json& group : profile.at("targets")) {
-    const Figure time = figure_at(group, "seconds");
+  for (const LayerGroup& group : time_by_target(profile)) {
     html += fmt::format("<li><i class=\"{0}\"></i>{0} {1} <span class=\"dim\">{2}</span></li>",
-                        escaped(group.value("target", "")), time_text(time), share_text(time, whole));
+                        name_of(group.target), time_text(group.seconds), share_text(group.seconds, whole));
   }
   return html + "</ul>\n";
 }
@@ -84,100 +76,93 @@ std::string count_text(double value) {
   return format_rounded(value, "");
 }
 
-// As their layers are marked, so that "cpu" means the same in both tables.
-json marked_operators(const json& profile) {
-  std::set<std::pair<std::string, std::string>> fallbacks;
-  for (const json& layer : profile.at("layers")) {
-    if (layer.value("fallback", false)) fallbacks.emplace(layer.value("op", ""), layer.value("target", ""));
-  }
-  json operators = profile.at("operators");
-  for (json& group : operators)
-    group["fallback"] = fallbacks.contains({group.value("op", ""), group.value("target", "")});
-  return operators;
+constexpr auto kTargetOfRow = [](const auto& row) { return target_text(row.target, row.fallback); };
+
+std::string html_layer_tables(const ProfileReport& profile, double whole) {
+  if (profile.layers.empty()) return "";
+  const auto share = [whole](double value) { return share_text(value, whole); };
+  const std::vector<LayerGroup> groups = time_by_operator(profile);
+  PageTable operators(groups);
+  operators.text("Operator", "op", &LayerGroup::op);
+  operators.text("Target", "target", kTargetOfRow);
+  operators.number("Layers", "layers", &LayerGroup::layers, count_text, Room::kWide);
+  operators.number("Time", "seconds", &LayerGroup::seconds, time_text).if_any();
+  operators.number("Share", "seconds", &LayerGroup::seconds, share).if_any();
+
+  const auto percent = [](double ratio) { return share_text(ratio, 1); };
+  PageTable layers(profile.layers);
+  layers.number("ID", "id", &Layer::id, count_text);
+  layers.text("Operator", "op", &Layer::op);
+  layers.text("Target", "target", kTargetOfRow);
+  layers.number("Time", "seconds", &Layer::seconds, time_text);
+  layers.number("Share", "seconds", &Layer::seconds, share);
+  layers.text("Name", "name", &Layer::name, Room::kWide);
+  layers.number("MAC use", "mac_utilization_ratio", &Layer::mac_utilization_ratio, percent, Room::kWide)
+      .if_any();
+  layers.number("Traffic", "memory_traffic_bytes", &Layer::memory_traffic_bytes, format_bytes, Room::kWide)
+      .if_any();
+  layers.text("Type", "data_type", &Layer::data_type, Room::kWide).if_any();
+  layers.number("NPU cycles", "npu_cycles", &Layer::npu_cycles, count_text, Room::kOnRequest).if_any();
+  layers.number("DDR cycles", "ddr_cycles", &Layer::ddr_cycles, count_text, Room::kOnRequest).if_any();
+  layers.number("Total cycles", "total_cycles", &Layer::total_cycles, count_text, Room::kOnRequest).if_any();
+  layers.number("Idle cycles", "idle_cycles", &Layer::idle_cycles, count_text, Room::kOnRequest).if_any();
+  layers.text("Inputs", "input_shapes", &Layer::input_shapes, Room::kOnRequest).if_any();
+  layers.text("Outputs", "output_shapes", &Layer::output_shapes, Room::kOnRequest).if_any();
+  return "<h2>Time by operator</h2>" + operators.html("operators") + "<h2>Layers</h2>" +
+         layers.html("layers");
 }
 
-std::string html_tables(const json& profile, double whole) {
-  const PageColumn op{"Operator", "op"};
-  const PageColumn target{"Target", "target"};
-  const PageColumn time{"Time", "seconds", time_text};
-  const PageColumn share{"Share", "seconds", [whole](double value) { return share_text(value, whole); }};
-  std::string html;
-  if (!profile.at("layers").empty()) {
-    html += "<h2>Time by operator</h2>" +
-            html_table("operators", marked_operators(profile),
-                       {op, target, {"Layers", "layers", count_text, Room::kWide}, time, share});
-    html += "<h2>Layers</h2>" + html_table("layers", profile.at("layers"),
-                                           {{"ID", "id", count_text},
-                                            op,
-                                            target,
-                                            time,
-                                            share,
-                                            {"Name", "name", {}, Room::kWide},
-                                            {"MAC use", "mac_utilization_ratio",
-                                             [](double value) { return share_text(value, 1); }, Room::kWide},
-                                            {"Traffic", "memory_traffic_bytes", format_bytes, Room::kWide},
-                                            {"Type", "data_type", {}, Room::kWide},
-                                            {"NPU cycles", "npu_cycles", count_text, Room::kOnRequest},
-                                            {"DDR cycles", "ddr_cycles", count_text, Room::kOnRequest},
-                                            {"Total cycles", "total_cycles", count_text, Room::kOnRequest},
-                                            {"Idle cycles", "idle_cycles", count_text, Room::kOnRequest},
-                                            {"Inputs", "input_shapes", {}, Room::kOnRequest},
-                                            {"Outputs", "output_shapes", {}, Room::kOnRequest}});
-  }
-  if (!profile.contains("threads") || profile.at("threads").at("trials").empty()) return html;
-  json trials = profile.at("threads").at("trials");
-  for (json& trial : trials) trial["marks"] = trial_marks(profile.at("threads"), trial);
-  return html + "<h2>Thread trials</h2>" +
-         html_table("threads", trials, {{"Threads", "threads", count_text}, time, {"Note", "marks"}});
+std::string html_trials(const ThreadSearch& search) {
+  using Row = std::pair<int, double>;
+  const std::vector<Row> rows(search.seconds_by_threads.begin(), search.seconds_by_threads.end());
+  PageTable trials(rows);
+  trials.number("Threads", "threads", &Row::first, count_text);
+  trials.number("Time", "seconds", &Row::second, time_text);
+  trials.text("Note", "marks", [&search](const Row& row) { return trial_marks(search, row.first); });
+  return rows.empty() ? "" : "<h2>Thread trials</h2>" + trials.html("threads");
 }
 
-std::string html_model_changes(const json& model, size_t place) {
+std::string html_model_changes(const ModelChange& model, size_t place) {
   std::string html =
       html_list("timing", {total_change_line(model)}) + html_list("dim", figure_change_lines(model));
-  json changed = json::array();
-  for (const json& layer : model.at("layers")) {
-    if (layer.at("change") != "same") changed.push_back(layer);
-  }
-  if (!changed.empty()) {
-    html += html_table(fmt::format("changes-{}", place), changed,
-                       {{"ID", "id", count_text},
-                        {"Operator", "op"},
-                        {"Target", "target", {}, Room::kWide},
-                        {"Name", "name", {}, Room::kWide},
-                        {"Before", "baseline_seconds", time_text, Room::kWide},
-                        {"Now", "seconds", time_text, Room::kWide},
-                        {"Change", "change_seconds", change_text},
-                        {"%", "change_ratio", change_ratio_text},
-                        {"Is", "change", {}, Room::kWide}});
-  }
-  const size_t same = model.at("layers").size() - changed.size();
+  std::vector<LayerChange> changed = model.layers;
+  const size_t same =
+      std::erase_if(changed, [](const LayerChange& row) { return row.change == Change::kSame; });
+  PageTable table(changed);
+  table.number("ID", "id", &LayerChange::id, count_text);
+  table.text("Operator", "op", &LayerChange::op);
+  table.text("Target", "target", target_change_text, Room::kWide);
+  table.text("Name", "name", &LayerChange::name, Room::kWide);
+  table.number("Before", "baseline_seconds", &LayerChange::baseline_seconds, time_text, Room::kWide);
+  table.number("Now", "seconds", &LayerChange::seconds, time_text, Room::kWide);
+  table.number("Change", "change_seconds", &LayerChange::change_seconds, change_text).if_any();
+  table.number("%", "change_ratio", &LayerChange::change_ratio, change_ratio_text).if_any();
+  table.text(
+      "Is", "change", [](const LayerChange& row) { return std::string(name_of(row.change)); }, Room::kWide);
+  if (!changed.empty()) html += table.html(fmt::format("changes-{}", place));
   return same == 0 ? html : html + html_list("dim", {"Unchanged: " + counted(same, "layer")});
 }
 
-std::string html_comparison(const json& comparison) {
+std::string html_comparison(const ProfileComparison& comparison) {
   std::string html = "<h2>Compared with the baseline</h2>\n";
-  if (comparison.contains("gate")) {
-    const json& gate = comparison.at("gate");
-    const bool passed = gate.at("passed");
-    html += html_list(passed ? "verdict" : "verdict bad",
-                      {(passed ? "Passed: " : "Failed: ") + gate.value("message", "")});
+  if (const auto& gate = comparison.gate) {
+    html += html_list(gate->passed ? "verdict" : "verdict bad",
+                      {(gate->passed ? "Passed: " : "Failed: ") + gate->message});
   } else {
-    std::vector<std::string> doubts;
-    for (const json& doubt : comparison.at("doubts"))
-      doubts.push_back("Warning: " + doubt.get<std::string>());
-    html += html_list("verdict bad", doubts);
+    std::vector<std::string> warnings = comparison.doubts;
+    for (std::string& warning : warnings) warning.insert(0, "Warning: ");
+    html += html_list("verdict bad", warnings);
   }
-  const auto models = models_of(comparison);
-  for (size_t i = 0; i < models.size(); ++i) {
-    if (models.size() > 1) html += "<h3>" + escaped(models[i]->value("title", "")) + "</h3>";
-    html += html_model_changes(*models[i], i + 1);
+  for (size_t place = 0; const ModelChange& model : comparison.models) {
+    if (comparison.models.size() > 1) html += "<h3>" + escaped(model.title) + "</h3>";
+    html += html_model_changes(model, ++place);
   }
   return html;
 }
 
 }  // namespace
 
-std::string profile_html(const json& profile, const json* comparison) {
+std::string profile_html(const ProfileReport& profile, const ProfileComparison* comparison) {
   const double whole = layer_seconds(profile);
   const std::string title = escaped(profile_title(profile));
   std::vector<std::string> remarks = profile_remarks(profile);
@@ -185,8 +170,9 @@ std::string profile_html(const json& profile, const json* comparison) {
   const std::string body = "<h1>" + title + "</h1>\n" + html_list("timing", timing_lines(profile)) +
                            html_list("legend dim", fact_lines(profile)) + html_list("dim", remarks) +
                            (comparison != nullptr ? html_comparison(*comparison) : "") +
-                           html_chart(profile, whole) + html_findings(profile.at("findings")) +
-                           html_tables(profile, whole);
+                           html_chart(profile, whole) + html_findings(profile.findings) +
+                           html_layer_tables(profile, whole) +
+                           (profile.threads ? html_trials(*profile.threads) : "");
   std::string page(kPage);
   const auto fill = [&page](std::string_view mark, const std::string& html) {
     page.replace(page.find(mark), mark.size(), html);

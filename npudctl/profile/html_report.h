@@ -1,11 +1,10 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <string>
+#include "analysis/profiles/comparison.h"
 
 namespace npud {
 
 // One page that loads nothing else. Only its sorting needs scripts. A comparison leads it.
-std::string profile_html(const nlohmann::json& profile, const nlohmann::json* comparison = nullptr);
+std::string profile_html(const ProfileReport& profile, const ProfileComparison* comparison = nullptr);
 
 }  // namespace npud

@@ -2,141 +2,152 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include "analysis/profiles/profile_json.h"
 #include "analysis/profiles/text_profiler.h"
-#include "collectors/registry.h"
 #include "core/base/text.h"
-#include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/saved_document.h"
 #include "npudctl/profile/text_file.h"
 
 namespace npud {
 namespace {
 
-using nlohmann::json;
+namespace fs = std::filesystem;
+using MaybeReport = std::optional<ProfileReport>;
 
-// Keeps a text for as long as it may be a saved document, which cannot be read line by line.
-class PossibleDocument {
- public:
-  void add(std::string_view piece) {
-    constexpr size_t kMostBytes = size_t{128} << 20U;
-    if (ruled_out_) return;
-    if (text_.empty()) piece.remove_prefix(std::min(piece.find_first_not_of(" \t\r\n"), piece.size()));
-    text_ += piece;
-    // A container's log has one object on each line.
-    ruled_out_ = (!text_.empty() && text_[0] != '{') || contains(piece, "}\n{") || text_.size() > kMostBytes;
-    if (ruled_out_) std::string().swap(text_);
+constexpr size_t kMostFolderEntries = 100'000;
+
+Error about_input(const std::string& path, Error error) {
+  error.message = input_name(path) + ": " + error.message;
+  return error;
+}
+
+// Says whether a vendor's reader took it.
+Result<bool> offer_file(const std::string& path, TextFile& file, TextProfiler& profiler) {
+  if (file.error()) return about_input(path, *file.error());
+  const auto taken = profiler.offer({path, file.start(), [&file] { return file.next(); }});
+  // To its reader, a damaged file has only ended early.
+  if (file.error()) return about_input(path, *file.error());
+  return taken ? taken : about_input(path, taken.error());
+}
+
+// Says whether any file in it or below was taken.
+Result<bool> offer_folder(const std::string& folder, TextProfiler& profiler) {
+  if (!profiler.has_file_readers()) return false;
+  std::vector<std::string> paths;
+  std::error_code error;
+  size_t entries = 0;
+  for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+    if (++entries > kMostFolderEntries)
+      return about_input(folder,
+                         {ErrorKind::kLimit, fmt::format("it holds more than {} files", kMostFolderEntries)});
+    if (std::error_code dangling; at->is_regular_file(dangling)) paths.push_back(at->path());
   }
-
-  // One of these keys comes early in it, so one that was cut short shows too.
-  bool is_one() const { return contains(text_, "\"dropped_layers\"") || contains(text_, "\"layers\""); }
-  const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-  bool ruled_out_ = false;
-};
-
-// A debug run's report holds one, and the daemon's reply several, the latest first.
-const json& document_in(const json& saved) {
-  if (saved.contains("profile")) return saved.at("profile");
-  const auto several = saved.find("profiles");
-  return several != saved.end() && several->is_array() && !several->empty() ? several->front() : saved;
+  if (error) return system_error(folder, error.value());
+  std::ranges::sort(paths, natural_less);
+  bool has_any = false;
+  for (const std::string& path : paths) {
+    TextFile file(path);
+    // Binary data can look like damaged gzip or UTF-16, but a file that cannot be read may be a rank's.
+    if (file.error() && file.error()->kind == ErrorKind::kParse && !path.ends_with(".gz")) continue;
+    const auto taken = offer_file(path, file, profiler);
+    if (!taken) return taken.error();
+    has_any = has_any || *taken;
+  }
+  return has_any;
 }
 
-Result<json> parse_saved(const std::string& text) {
-  const json saved = json::parse(text, nullptr, false);
-  if (saved.is_discarded())
-    return Error{ErrorKind::kParse, "not a saved profile: its JSON is damaged or cut short"};
-  auto document = checked_document(document_in(saved));
-  if (!document) return Error{ErrorKind::kParse, "not a saved profile: " + document.error().message};
-  if (saved.contains("exit_status")) add_run_outcome(saved, *document);
-  return document;
-}
-
-json document_of_all(const std::vector<TextProfiler::Found>& found) {
-  json document;
+MaybeReport report_of_all(const std::vector<TextProfiler::Found>& found) {
+  MaybeReport first;
   for (const auto& [vendor, profile] : found) {
-    for (size_t model = 0; model < std::max<size_t>(profile.models.size(), 1); ++model) {
-      json one = profile_json(profile, *vendor, model);
-      if (document.is_null()) {
-        document = std::move(one);
-      } else {
-        document["other_models"].push_back(std::move(one));
-      }
-    }
+    for (size_t model = 0; model < std::max<size_t>(profile.models.size(), 1); ++model)
+      (first ? first->other_models.emplace_back() : first.emplace()) = report_of(profile, *vendor, model);
   }
-  return document;
+  return first;
 }
 
-// Makes that model the document's own.
-MaybeError choose_model(json& document, size_t number) {
-  if (document.at("model") == number || (number == 1 && document.at("models") == 0)) return std::nullopt;
-  json others = document.value("other_models", json::array());
-  document.erase("other_models");
-  for (json& other : others) {
-    if (other.at("model") != number || other.at("vendor") != document.at("vendor")) continue;
-    other.swap(document);
-    document["other_models"] = std::move(others);
+Result<MaybeReport> read_log_or_document(const std::string& path, TextFile& file, TextProfiler& profiler) {
+  // Trimmed, since a rotated log can start with zeros.
+  const bool is_binary = trim(file.start()).find('\0') != std::string_view::npos;
+  const auto next_piece = [&] {
+    const std::string_view piece = file.next();
+    profiler.add(piece);
+    return piece;
+  };
+  SavedDocument saved = read_saved_document(next_piece);
+  while (!next_piece().empty()) {
+  }
+  if (file.error()) return about_input(path, *file.error());
+  if (saved.profile) return MaybeReport(std::move(*saved.profile));
+
+  MaybeReport report = report_of_all(profiler.finish());
+  using Likeness = SavedDocument::Likeness;
+  if (saved.likeness == Likeness::kOurs || (saved.likeness == Likeness::kHasLayers && !report))
+    return about_input(path,
+                       {saved.profile.error().kind, "not a saved profile: " + saved.profile.error().message});
+  if (report || !is_binary) return report;
+  return about_input(
+      path, {ErrorKind::kParse,
+             "no profile, and it has zero bytes, unlike text. If it is compressed, but not with gzip, "
+             "unpack it first; if it is UTF-16, save it with a byte order mark, or as UTF-8"});
+}
+
+Result<MaybeReport> read_input(const std::string& path, bool is_run_folder, const Registry& vendors) {
+  TextProfiler profiler(vendors);
+  std::error_code missing;
+  if (path != "-" && fs::is_directory(path, missing)) {
+    const auto taken = offer_folder(path, profiler);
+    if (!taken) return taken.error();
+    if (*taken && !is_run_folder) return report_of_all(profiler.finish());
+  }
+  const std::string name = is_run_folder ? (fs::path(path) / kRunOutputName).string() : path;
+  TextFile file(name);
+  const auto taken = is_run_folder ? false : offer_file(name, file, profiler);
+  if (!taken) return taken.error();
+  return *taken ? report_of_all(profiler.finish()) : read_log_or_document(name, file, profiler);
+}
+
+RunOutcome read_run_outcome(const fs::path& folder) {
+  TextFile file(folder / kRunReportName);
+  const RunOutcome outcome = read_saved_document([&file] { return file.next(); }).outcome;
+  return file.error() ? RunOutcome() : outcome;
+}
+
+// Makes that model the report's own.
+MaybeError choose_model(ProfileReport& report, size_t number) {
+  if (report.model == number || (number == 1 && report.models == 0)) return std::nullopt;
+  std::vector<ProfileReport> others = std::exchange(report.other_models, {});
+  for (ProfileReport& other : others) {
+    if (other.model != number || other.vendor != report.vendor) continue;
+    std::swap(other, report);
+    report.other_models = std::move(others);
     return std::nullopt;
   }
-  return Error{
-      ErrorKind::kNotFound,
-      document.at("models") < number
-          ? fmt::format("no model {}: it has {}", number, document.at("models").dump())
-          : fmt::format("no model {}: it was saved with only model {}", number, document.at("model").dump())};
-}
-
-Result<std::optional<json>> read_document(const std::string& path) {
-  TextProfiler profiler(builtin_collectors());
-  PossibleDocument saved;
-  const auto error = read_text(path, [&](std::string_view piece) {
-    profiler.add(piece);
-    saved.add(piece);
-  });
-  if (error) return *error;
-  const auto found = profiler.finish();
-
-  if (saved.is_one()) {
-    auto document = parse_saved(saved.text());
-    if (document) return std::optional<json>(std::in_place, std::move(*document));
-    // A log may start with some JSON of the program's own.
-    if (found.empty() || contains(saved.text(), "\"dropped_layers\""))
-      return Error{document.error().kind, input_name(path) + ": " + document.error().message};
-  }
-  if (found.empty()) return std::optional<json>();
-  return std::optional<json>(std::in_place, document_of_all(found));
-}
-
-// Not an object if it is missing or damaged.
-json read_run_report(const std::filesystem::path& folder) {
-  std::string text;
-  const auto error = read_text(folder / kRunReportName, [&text](std::string_view piece) { text += piece; });
-  return error ? json() : json::parse(text, nullptr, false);
+  return Error{ErrorKind::kNotFound,
+               report.models < number
+                   ? fmt::format("no model {}: it has {}", number, report.models)
+                   : fmt::format("no model {}: it was saved with only model {}", number, report.model)};
 }
 
 }  // namespace
 
-Result<std::optional<json>> read_profile(const std::string& path, std::optional<size_t> model) {
-  const std::filesystem::path given(path);
+Result<MaybeReport> read_profile(const std::string& path, std::optional<size_t> model,
+                                 const Registry& vendors) {
+  const fs::path given(path);
   std::error_code no_folder;
-  const bool is_run_folder =
-      !path.empty() && path != "-" && std::filesystem::exists(given / kRunOutputName, no_folder);
-  auto read = read_document(is_run_folder ? (given / kRunOutputName).string() : path);
+  const bool is_run_folder = !path.empty() && path != "-" && fs::exists(given / kRunOutputName, no_folder);
+  auto read = read_input(path, is_run_folder, vendors);
   if (!read) return read;
-  std::optional<json>& document = *read;
-  if (!document) return read;
+  MaybeReport& report = *read;
+  if (!report) return read;
 
-  if (is_run_folder) {
-    add_run_outcome(read_run_report(given), *document);
-  } else if (given.filename() == kRunOutputName) {
-    const json report = read_run_report(given.parent_path());
-    if (report.contains("exit_status")) add_run_outcome(report, *document);
+  if (is_run_folder || given.filename() == kRunOutputName) {
+    const RunOutcome outcome = read_run_outcome(is_run_folder ? given : given.parent_path());
+    if (is_run_folder || outcome.exit_status) add_run_outcome(outcome, *report);
   }
-  if (const auto error = model ? choose_model(*document, *model + 1) : std::nullopt)
-    return Error{error->kind, input_name(path) + ": " + error->message};
+  if (const auto error = model ? choose_model(*report, *model + 1) : std::nullopt)
+    return about_input(path, *error);
   return read;
 }
 

@@ -1,16 +1,20 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <string>
+#include "analysis/profiles/report.h"
 
-// How the program of a debug run ended, which its output alone does not show.
 namespace npud {
 
 // In a debug run's folder.
 inline constexpr const char* kRunOutputName = "output.log";
 inline constexpr const char* kRunReportName = "report.json";
 
-// Gives the profile a doubt unless the report is that of a program which ended well, with no event.
-void add_run_outcome(const nlohmann::json& report, nlohmann::json& profile);
+// How the program of a debug run ended, which its output alone does not show.
+struct RunOutcome {
+  std::optional<int64_t> exit_status;
+  std::optional<std::string> first_event;  // Its message, or else its kind.
+};
+
+// Gives the profile a doubt unless the program ended well, with no event.
+void add_run_outcome(const RunOutcome& outcome, ProfileReport& profile);
 
 }  // namespace npud

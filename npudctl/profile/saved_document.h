@@ -1,13 +1,23 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
-#include "core/base/result.h"
+#include "npudctl/profile/run_outcome.h"
 
 namespace npud {
 
-// A copy of what `npudctl profile --json` once printed, with only the known keys, each of its right
-// type, and only printable text. The error names the key at fault.
-Result<nlohmann::json> checked_document(const nlohmann::json& saved);
+// What a text holds of the JSON that `profile --json`, `debug` and the daemon write.
+struct SavedDocument {
+  enum class Likeness {
+    kNone,
+    kHasLayers,  // So may some JSON of the program's own, at the start of its log.
+    kOurs,
+  };
+
+  Likeness likeness = Likeness::kNone;
+  Result<ProfileReport> profile = Error{};
+  RunOutcome outcome;  // Of a debug run's report.
+};
+
+// Takes pieces only for as long as the text is JSON. An empty one is its end.
+SavedDocument read_saved_document(const std::function<std::string_view()>& next_piece);
 
 }  // namespace npud

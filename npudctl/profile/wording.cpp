@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
 #include "core/base/time.h"
@@ -13,8 +12,6 @@
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 constexpr double kUnexplainedFactor = 1.1;
 
 std::string as_words(std::string name) {
@@ -22,8 +19,12 @@ std::string as_words(std::string name) {
   return name;
 }
 
-}  // namespace
+struct FigureWords {
+  std::string subject;
+  std::string amount;
+};
 
+// A figure's name ends in its unit.
 FigureWords figure_words(std::string name, double value) {
   const auto has_unit = [&name](std::string_view unit) {
     if (!name.ends_with(unit)) return false;
@@ -46,6 +47,8 @@ FigureWords figure_words(std::string name, double value) {
   return {as_words(name), text};
 }
 
+}  // namespace
+
 std::string time_text(Figure seconds) {
   return seconds ? format_seconds(*seconds) : "";
 }
@@ -54,97 +57,69 @@ std::string share_text(Figure part, double whole) {
   return part && whole > 0 ? fmt::format("{:.1f}%", 100 * *part / whole) : "";
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string target_text(Target target, bool fallback) {
+  return std::string(name_of(target)) + (fallback ? "!" : "");
 }
 
-std::string target_text(const json& layer) {
-  return layer.value("target", "") + (layer.value("fallback", false) ? "!" : "");
-}
-
-double layer_seconds(const json& profile) {
-  double sum = 0;
-  for (const json& layer : profile.at("layers")) sum += figure_at(layer, "seconds").value_or(0);
-  return sum;
-}
-
-std::string model_title(const json& profile) {
-  const json& layers = profile.at("layers");
-  const std::string title =
-      fmt::format("{} model {}", profile.value("vendor", ""), profile.at("model").dump());
-  if (layers.empty())
-    return profile.at("model") == 0 ? "the " + profile.value("vendor", "") + " profile" : title;
-  const std::string name = layers.front().value("name", "");
-  return fmt::format("{} ({}, from {})", title, counted(layers.size(), "layer"),
-                     printable(name.empty() ? layers.front().value("op", "") : name, 40));
-}
-
-std::string profile_title(const json& profile) {
-  std::string title = profile.value("vendor", "") + " profile";
-  if (profile.contains("source")) title += " of " + profile.value("source", "");
-  if (const Figure time = figure_at(profile, "timestamp_seconds"); time && *time < 1e11)
+std::string profile_title(const ProfileReport& profile) {
+  std::string title = profile.vendor + " profile";
+  if (!profile.source.empty()) title += " of " + profile.source;
+  if (const Figure time = profile.timestamp_seconds; time && *time < 1e11)
     title += " at " + format_local_time(*time);
-  if (!profile.at("layers").empty()) title += ": " + counted(profile.at("layers").size(), "layer");
+  if (!profile.layers.empty()) title += ": " + counted(profile.layers.size(), "layer");
   return title;
 }
 
-std::vector<std::string> timing_lines(const json& profile) {
-  const auto time = [&profile](const char* key) { return time_text(figure_at(profile, key)); };
+std::vector<std::string> timing_lines(const ProfileReport& profile) {
   std::vector<std::string> lines;
-  if (profile.contains("total_seconds")) {
-    const size_t runs = profile.at("runs");
-    std::string line = "Total: " + time("total_seconds");
-    if (runs > 0) line += runs == 1 ? " in 1 run" : fmt::format(", the mean of {} runs", runs);
+  if (profile.total_seconds) {
+    std::string line = "Total: " + time_text(profile.total_seconds);
+    if (profile.runs > 0)
+      line += profile.runs == 1 ? " in 1 run" : fmt::format(", the mean of {} runs", profile.runs);
     std::vector<std::string> spread;
-    for (const std::string word : {"min", "max", "deviation"}) {
-      const std::string text = time((word + "_seconds").c_str());
-      if (!text.empty()) spread.push_back(word + " " + text);
-    }
+    if (profile.min_seconds) spread.push_back("min " + time_text(profile.min_seconds));
+    if (profile.max_seconds) spread.push_back("max " + time_text(profile.max_seconds));
+    if (profile.deviation_seconds) spread.push_back("deviation " + time_text(profile.deviation_seconds));
     lines.push_back(spread.empty() ? line : line + " (" + join(spread, ", ") + ")");
-  } else if (!profile.at("layers").empty()) {
+  } else if (!profile.layers.empty()) {
     const double sum = layer_seconds(profile);
     lines.push_back(sum > 0 ? "Total: unknown; these layers take " + format_seconds(sum) : "Total: unknown");
   }
-  for (const json& doubt : profile.value("doubts", json::array()))
-    lines.push_back("Warning: " + doubt.get<std::string>());
-  if (profile.contains("warm_up_seconds"))
-    lines.push_back("Warm-up: " + time("warm_up_seconds") + ", not counted in the total");
+  for (const std::string& doubt : profile.doubts) lines.push_back("Warning: " + doubt);
+  if (profile.warm_up_seconds)
+    lines.push_back("Warm-up: " + time_text(profile.warm_up_seconds) + ", not counted in the total");
   return lines;
 }
 
-std::vector<std::string> fact_lines(const json& profile) {
+std::vector<std::string> fact_lines(const ProfileReport& profile) {
   std::vector<std::string> lines;
-  for (const auto& [name, value] : profile.at("figures").items()) {
+  for (const auto& [name, value] : profile.figures) {
     const FigureWords words = figure_words(name, value);
     lines.push_back(words.subject + ": " + words.amount);
   }
-  for (const auto& [name, text] : profile.at("facts").items())
-    lines.push_back(as_words(name) + ": " + text.get<std::string>());
+  for (const auto& [name, text] : profile.facts) lines.push_back(as_words(name) + ": " + text);
   return lines;
 }
 
-std::string finding_title(const json& finding) {
-  const Figure stake = figure_at(finding, "seconds_at_stake");
-  return finding.value("message", "") + (stake ? " (up to " + time_text(stake) + " at stake)" : "");
+std::string finding_title(const ProfileFinding& finding) {
+  const Figure stake = finding.seconds_at_stake;
+  return finding.message + (stake ? " (up to " + time_text(stake) + " at stake)" : "");
 }
 
-std::string trial_marks(const json& search, const json& trial) {
+std::string trial_marks(const ThreadSearch& search, int threads) {
   std::vector<std::string> marks;
-  for (const char* key : {"best", "current"}) {
-    if (figure_at(search, key) == figure_at(trial, "threads")) marks.emplace_back(key);
-  }
+  if (best_threads(search) == threads) marks.emplace_back("best");
+  if (search.current == threads) marks.emplace_back("current");
   return join(marks, ", ");
 }
 
-std::vector<std::string> profile_remarks(const json& profile) {
+std::vector<std::string> profile_remarks(const ProfileReport& profile) {
   std::vector<std::string> remarks;
-  const json& layers = profile.at("layers");
-  if (std::ranges::any_of(layers, [](const json& layer) { return layer.value("fallback", false); }))
-    remarks.emplace_back(kFallbackLegend);
-  if (profile.value("excerpt", false))
+  if (std::ranges::any_of(profile.layers, &Layer::fallback)) remarks.emplace_back(kFallbackLegend);
+  if (profile.excerpt)
     remarks.emplace_back("This is an excerpt, not a whole run: shares are of the layers that it holds.");
-  const Figure total = figure_at(profile, "total_seconds");
-  if (total && layers.empty()) {
+  const Figure total = profile.total_seconds;
+  if (total && profile.layers.empty()) {
     remarks.emplace_back(
         "No layers were read, so the time cannot be split. To get them, run the program under `npudctl debug "
         "-- COMMAND`, and keep long lines whole.");
@@ -153,18 +128,17 @@ std::vector<std::string> profile_remarks(const json& profile) {
     remarks.push_back(fmt::format("These layers take {} of the total, and shares are of their {}.",
                                   share_text(sum, *total), format_seconds(sum)));
   }
-  if (profile.at("figures").contains("partitions"))
+  if (profile.figures.contains("partitions"))
     remarks.emplace_back("The model was split into partitions, and each one on the NPU is shown as a model.");
-  if (const size_t models = profile.at("models"); models > 1) {
+  if (profile.models > 1) {
     remarks.push_back(fmt::format("This is model {} of {}, where 1 ran last. --model N picks another.",
-                                  profile.at("model").get<size_t>(), models));
+                                  profile.model, profile.models));
   }
-  if (const auto untimed =
-          std::ranges::count_if(layers, [](const json& layer) { return layer.at("seconds").is_null(); }))
-    remarks.push_back("No time is given for " + counted(static_cast<size_t>(untimed), "layer") + ".");
-  if (const size_t dropped = profile.at("dropped_layers"); dropped > 0)
-    remarks.push_back("Left out beyond the limit: " + counted(dropped, "layer") + ".");
-  if (profile.value("dropped_models", size_t{0}) > 0)
+  if (const size_t untimed = untimed_layers(profile))
+    remarks.push_back("No time is given for " + counted(untimed, "layer") + ".");
+  if (profile.dropped_layers > 0)
+    remarks.push_back("Left out beyond the limit: " + counted(profile.dropped_layers, "layer") + ".");
+  if (profile.dropped_models > 0)
     remarks.emplace_back("The log has more models than can be kept, so earlier runs are left out.");
   remarks.emplace_back("Profiling itself slows a run: measure latency with it switched off.");
   return remarks;
@@ -178,32 +152,31 @@ std::string change_ratio_text(Figure ratio) {
   return ratio ? fmt::format("{:+.1f}%", 100 * *ratio) : "";
 }
 
-std::string target_change_text(const json& layer) {
-  const std::string was = layer.value("baseline_target", layer.value("target", ""));
-  return (was == layer.value("target", "") ? "" : was + ">") + target_text(layer);
+std::string target_change_text(const LayerChange& layer) {
+  const Target was = layer.baseline_target.value_or(layer.target);
+  return (was == layer.target ? "" : target_text(was, false) + ">") +
+         target_text(layer.target, layer.fallback);
 }
 
-std::string total_change_line(const json& comparison) {
-  const auto total = [&comparison](const char* key) {
-    return comparison.contains(key) ? time_text(figure_at(comparison, key)) : "unknown";
-  };
-  std::string line =
-      fmt::format("Total: {} before, {} now", total("baseline_total_seconds"), total("total_seconds"));
-  const Figure change = figure_at(comparison, "change_seconds");
+std::string total_change_line(const ModelChange& model) {
+  const auto total = [](Figure seconds) { return seconds ? time_text(seconds) : "unknown"; };
+  std::string line = fmt::format("Total: {} before, {} now", total(model.before.total_seconds),
+                                 total(model.now.total_seconds));
+  const Figure change = model.change_seconds;
   if (!change) return line;
   if (*change == 0) return line + ": no change";
   return fmt::format("{}: {} {} ({})", line, time_text(std::abs(*change)), *change > 0 ? "slower" : "faster",
-                     change_ratio_text(figure_at(comparison, "change_ratio")));
+                     change_ratio_text(model.change_ratio));
 }
 
-std::vector<std::string> figure_change_lines(const json& comparison) {
+std::vector<std::string> figure_change_lines(const ModelChange& model) {
   std::vector<std::string> lines;
-  for (const auto& [name, change] : comparison.at("figures").items()) {
-    if (change.at("value") == change.at("baseline_value")) continue;
-    const FigureWords now = figure_words(name, change.at("value"));
-    const std::string ratio = change_ratio_text(figure_at(change, "change_ratio"));
+  for (const auto& [name, change] : model.figures) {
+    if (change.value == change.baseline_value) continue;
+    const FigureWords now = figure_words(name, change.value);
+    const std::string ratio = change_ratio_text(change.change_ratio);
     lines.push_back(fmt::format("{}: {} before, {} now{}", now.subject,
-                                figure_words(name, change.at("baseline_value")).amount, now.amount,
+                                figure_words(name, change.baseline_value).amount, now.amount,
                                 ratio.empty() ? "" : " (" + ratio + ")"));
   }
   return lines;

@@ -18,6 +18,7 @@
 #include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/vendor_text.h"
 #include "tests/fuzz/checks.h"
+#include "tests/fuzz/memory_log.h"
 #include "tests/fuzz/polling.h"
 #include "tests/fuzz/sections.h"
 #include "tests/fuzz/target.h"
@@ -104,8 +105,9 @@ void recognise_lines(std::string_view input) {
 
 bool run_bundle(std::string_view input) {
   recognise_lines(input);
-  const auto recording =
-      parse_bundle(input.starts_with(kHeadingMark) ? archive_of(sections_of(input)) : std::string(input));
+  const MemoryFile file(input.starts_with(kHeadingMark) ? archive_of(sections_of(input))
+                                                        : std::string(input));
+  const auto recording = read_bundle(file.path());
   if (!recording) {
     check_plain_text(recording.error().message);
     return true;

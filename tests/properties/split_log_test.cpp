@@ -104,7 +104,7 @@ TEST_P(SplitLog, AProfileMayArriveByteByByte) {
   const auto document = [&](size_t piece) {
     TextProfiler profiler(builtin_collectors());
     for (size_t at = 0; at < text.size(); at += piece) profiler.add(text.substr(at, piece));
-    return profile_json(profiler.finish().at(0).profile, vendor).dump();
+    return profile_json(report_of(profiler.finish().at(0).profile, vendor)).dump();
   };
   EXPECT_EQ(document(1), document(text.size()));
 }

@@ -29,6 +29,7 @@ class RepackedBundle : public ::testing::Test {
 };
 
 TEST_F(RepackedBundle, OpensInEachOfTarsFormats) {
+  write_file(top + "说明.txt", "");
   for (const char* format : {"--format=gnu", "--format=pax", "--format=ustar"})
     EXPECT_EQ(Scrape{replay_repacked({format}).out}[kRknpuPresent], 1) << format;
 }
@@ -60,6 +61,16 @@ TEST_F(RepackedBundle, IsRefusedWhenCutOrOfAnotherKind) {
   expect_refusal(replay_repacked(), "it has no recording.json");
 }
 
+TEST_F(RepackedBundle, IsRefusedWhenItsChecksumIsWrongOrItIsNoTar) {
+  std::string bytes = read_file(good);
+  bytes[bytes.size() - 6] ^= 1;
+  write_file(file, bytes);
+  expect_refusal(replay_once(file), "its data is corrupt");
+  write_file(file, run({{"gzip", "-c", top + "recording.json"}}).out);
+  expect_refusal(replay_once(file), "the archive is damaged");
+  expect_refusal(replay_repacked({"--blocking-factor=8192"}), "over 1 MiB that belongs to no member");
+}
+
 TEST_F(RepackedBundle, IsRefusedWhenItExpands) {
   std::filesystem::resize_file(top + "logs.txt", 257U << 20U);
   expect_refusal(replay_repacked(), "limit of 256 MiB");
@@ -75,6 +86,9 @@ TEST_F(RepackedBundle, IsRefusedWithALinkOrANameThatLeadsOut) {
   expect_refusal(replay_repacked({"--transform=s,^," + folder / ","}), "leads out");
   std::filesystem::rename(top + "recording.json", folder / "outside.json");
   std::filesystem::create_symlink(folder / "outside.json", top + "recording.json");
+  expect_refusal(replay_repacked(), "no links");
+  std::filesystem::remove(top + "recording.json");
+  std::filesystem::create_hard_link(top + "manifest.json", top + "recording.json");
   expect_refusal(replay_repacked(), "no links");
 }
 

@@ -17,21 +17,25 @@ inline Layer timed_layer(int64_t id, std::string name, std::string op, double mi
   return {.id = id, .name = std::move(name), .op = std::move(op), .seconds = microseconds / 1e6};
 }
 
-inline json document_of(const Profile& profile) {
+inline ProfileReport document_of(const Profile& profile) {
   CollectorSpec vendor;
   vendor.name = "acme";
   vendor.profiles.advice["cpu_fallback"] = "Replace the operator.";
-  return profile_json(profile, vendor);
+  return report_of(profile, vendor);
 }
 
-inline json run_document(std::vector<Layer> layers, bool complete = true) {
+inline ProfileReport run_document(std::vector<Layer> layers, bool complete = true) {
   Profile profile;
   profile.run({.layers = std::move(layers), .complete = complete});
   return document_of(profile);
 }
 
+inline std::string saved_text(const ProfileReport& report) {
+  return profile_json(report).dump(2);
+}
+
 // Has every key that a document can have.
-inline json full_document() {
+inline ProfileReport full_document() {
   Layer conv = timed_layer(1, std::string(200, 'n'), std::string(60, 'C'), 300);
   conv.data_type = "INT8";
   conv.input_shapes = conv.output_shapes = "(1,3)";

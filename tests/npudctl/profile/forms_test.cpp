@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "npudctl/profile/comparison.h"
+#include "npudctl/profile/comparison_text.h"
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"
 #include "npudctl/profile/text_report.h"
@@ -62,13 +62,15 @@ TEST(ProfileComparison, ShowsChangedFigures) {
 }
 
 TEST(ProfileComparison, MatchesByNameAndThenById) {
-  const json before = run_document({timed_layer(1, "a", "Conv", 100), timed_layer(2, "b", "Conv", 100),
-                                    timed_layer(3, "gone", "Relu", 7), timed_layer(4, "old", "Add", 10)});
-  const json now = run_document({timed_layer(1, "new", "Conv", 30), timed_layer(2, "a", "Conv", 150),
-                                 timed_layer(3, "b", "Conv", 60), timed_layer(4, "renamed", "Add", 10)});
-  const json comparison = compare_profiles(now, before);
+  const ProfileReport before =
+      run_document({timed_layer(1, "a", "Conv", 100), timed_layer(2, "b", "Conv", 100),
+                    timed_layer(3, "gone", "Relu", 7), timed_layer(4, "old", "Add", 10)});
+  const ProfileReport now =
+      run_document({timed_layer(1, "new", "Conv", 30), timed_layer(2, "a", "Conv", 150),
+                    timed_layer(3, "b", "Conv", 60), timed_layer(4, "renamed", "Add", 10)});
+  const ProfileComparison comparison = compare_profiles(now, before);
   std::string changes;
-  for (const json& layer : comparison["layers"])
+  for (const json document = comparison_json(comparison); const json& layer : document["layers"])
     changes += layer.value("name", "") + ":" + layer.value("change", "") + " ";
   EXPECT_EQ(changes, "a:slower b:faster new:added gone:removed renamed:same ");
   EXPECT_THAT(render_comparison(comparison, {}),
@@ -79,8 +81,8 @@ TEST(ProfileComparison, TheGatePassesOnlyWhatIsKnownToBeWithinIt) {
   const auto taking = [](double time, bool whole = true) {
     return run_document({timed_layer(1, "a", "Conv", time)}, whole);
   };
-  const auto passes = [](const json& now, const json& before) {
-    return compare_profiles(now, before, 0.1)["gate"]["passed"].get<bool>();
+  const auto passes = [](const ProfileReport& now, const ProfileReport& before) {
+    return compare_profiles(now, before, 0.1).gate.value().passed;
   };
   EXPECT_TRUE(passes(taking(50), taking(100)));
   EXPECT_TRUE(passes(taking(110), taking(100)));
@@ -97,12 +99,14 @@ TEST(ProfileComparison, TheGateHoldsALanguageModelToItsTimePerToken) {
     profile.figure("generate_tokens_per_second", generate);
     return document_of(profile);
   };
-  const auto gate = [&](const json& now) { return compare_profiles(now, at(100, 20), 0.1)["gate"]; };
-  EXPECT_EQ(gate(at(95, 25))["passed"], true);
-  EXPECT_EQ(gate(at(200, 16))["message"],
+  const auto gate = [&](const ProfileReport& now) {
+    return compare_profiles(now, at(100, 20), 0.1).gate.value();
+  };
+  EXPECT_EQ(gate(at(95, 25)).passed, true);
+  EXPECT_EQ(gate(at(200, 16)).message,
             "the generate time per token changed by +25.00%, over the limit of 10%");
-  EXPECT_EQ(gate(at(50, 20))["passed"], false);
-  EXPECT_EQ(gate(at(100, std::nullopt))["passed"], false);
+  EXPECT_EQ(gate(at(50, 20)).passed, false);
+  EXPECT_EQ(gate(at(100, std::nullopt)).passed, false);
 }
 
 TEST(ProfileExports, CsvHoldsNoFormula) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "npudctl/profile/comparison.h"
+#include "npudctl/profile/comparison_text.h"
 #include "npudctl/profile/html_report.h"
 #include "npudctl/profile/input.h"
 #include "npudctl/profile/text_report.h"
@@ -64,8 +64,8 @@ std::string verdict_on(const std::string& path, const std::string& baseline_path
   const auto now = read_profile(path);
   const auto before = read_profile(baseline_path);
   if (!now || !*now || !before || !*before) return "failed: no profile";
-  const json gate = compare_profiles(now->value(), before->value(), 0.1).at("gate");
-  return (gate.at("passed") == true ? "passed: " : "failed: ") + gate.value("message", "");
+  const GateVerdict gate = compare_profiles(now->value(), before->value(), 0.1).gate.value();
+  return (gate.passed ? "passed: " : "failed: ") + gate.message;
 }
 
 class GateRig {
@@ -74,7 +74,7 @@ class GateRig {
     write_file(folder / name, text);
     return folder / name;
   }
-  json document(const std::string& log, std::optional<size_t> model = {}) const {
+  ProfileReport document(const std::string& log, std::optional<size_t> model = {}) const {
     return read_profile(saved("document.log", log), model)->value();
   }
   std::string verdict(const std::string& now, const std::string& before) const {
@@ -83,12 +83,12 @@ class GateRig {
 
   void expect_pass(const std::string& now, const std::string& before) const {
     EXPECT_THAT(verdict(now, before), StartsWith("passed"));
-    EXPECT_THAT(verdict(document(now).dump(2), document(before).dump(2)), StartsWith("passed"));
+    EXPECT_THAT(verdict(saved_text(document(now)), saved_text(document(before))), StartsWith("passed"));
   }
 
   // On either side, as a log and as a saved document.
   void expect_refusal(const std::string& bad, const std::string& good, const std::string& reason) const {
-    for (const std::string& form : {bad, document(bad).dump(2)}) {
+    for (const std::string& form : {bad, saved_text(document(bad))}) {
       EXPECT_THAT(verdict(form, good), ::testing::AllOf(StartsWith("failed"), HasSubstr(reason)));
       EXPECT_THAT(verdict(good, form), ::testing::AllOf(StartsWith("failed"), HasSubstr(reason)));
     }
@@ -96,15 +96,15 @@ class GateRig {
 
   // A cut log may pass only if it still has the whole one's times.
   void expect_no_cut_to_pass_wrongly(const std::string& log) const {
-    const json whole = document(log);
+    const ProfileReport whole = document(log);
     for (size_t size = 0; size < log.size(); ++size) {
       const auto cut = read_profile(saved("cut.log", log.substr(0, size)));
       if (!cut || !*cut) continue;
-      for (const json& comparison :
+      for (const ProfileComparison& comparison :
            {compare_profiles(cut->value(), whole, 1e9), compare_profiles(whole, cut->value(), 1e9)}) {
-        if (comparison.at("gate").at("passed") != true) continue;
-        ASSERT_THAT(comparison.at("gate").value("message", ""), HasSubstr("+0.00%")) << size;
-        ASSERT_EQ(comparison.value("change_seconds", 0.0), 0) << size;
+        if (!comparison.gate.value().passed) continue;
+        ASSERT_THAT(comparison.gate.value().message, HasSubstr("+0.00%")) << size;
+        ASSERT_EQ(comparison.models.at(0).change_seconds.value_or(0), 0) << size;
       }
     }
   }
@@ -120,8 +120,9 @@ TEST_F(ProfileGate, HoldsEveryModelToTheLimitInAnyOrder) {
   EXPECT_EQ(verdict(rknn_run("a", {4000, 46000}) + second, before),
             "failed: the total of rockchip model 2 (2 layers, from Conv:a1) changed by +400.00%, over the "
             "limit of 10%");
-  EXPECT_THAT(verdict(document(second + rknn_run("a", {4000, 8000})).dump(), document(before).dump()),
-              HasSubstr("+20.00%, over"));
+  EXPECT_THAT(
+      verdict(saved_text(document(second + rknn_run("a", {4000, 8000}))), saved_text(document(before))),
+      HasSubstr("+20.00%, over"));
   expect_pass(second + rknn_run("a", {4000, 6000}), before);
   expect_pass(second + rknn_run("a", {4000}), before);
   expect_refusal(second, before, "from Conv:a1) is only in the");
@@ -147,11 +148,11 @@ TEST_F(ProfileGate, TellsApartModelsWhoseLayersHaveTheSameNames) {
 
 TEST_F(ProfileGate, AChosenModelMeetsItsOwnBaseline) {
   const std::string slow = rknn_run("b", {90000, 90000});
-  const json now = document(slow + rknn_run("a", {200, 200}), 0);
-  const json comparison =
+  const ProfileReport now = document(slow + rknn_run("a", {200, 200}), 0);
+  const ProfileComparison comparison =
       compare_profiles(now, document(rknn_run("a", {100, 100}) + slow), 0.1, Models::kChosen);
-  EXPECT_THAT(comparison["gate"].value("message", ""), HasSubstr("+100.00%, over"));
-  EXPECT_FALSE(comparison.contains("other_models"));
+  EXPECT_THAT(comparison.gate.value().message, HasSubstr("+100.00%, over"));
+  EXPECT_EQ(comparison.models.size(), 1U);
 }
 
 TEST_F(ProfileGate, ComparesOnlyOneVendorsRunsAndAllOfThem) {
@@ -251,15 +252,15 @@ TEST_F(ProfileGate, ModelsInTurnKeepTheirRunsAndALimitThatWasReachedDoesNotPass)
   };
   EXPECT_THAT(render_profile(document(in_turn(9, 10), 8), {}),
               ::testing::AllOf(HasSubstr("the mean of 10 runs"), HasSubstr("model 9 of 9")));
-  const json too_many = document(in_turn(Profile::kMostModels + 1, 1));
+  const ProfileReport too_many = document(in_turn(Profile::kMostModels + 1, 1));
   EXPECT_THAT(render_profile(too_many, {}), HasSubstr("earlier runs are left out"));
-  EXPECT_THAT(verdict(too_many.dump(), in_turn(1, 1)),
+  EXPECT_THAT(verdict(saved_text(too_many), in_turn(1, 1)),
               HasSubstr("in the new run, models were left out beyond the limit"));
 
   Profile profile;
   profile.run({.layers = {timed_layer(1, "a", "Conv", 100)}, .dropped_layers = 1});
-  expect_refusal(document_of(profile).dump(), run_document({timed_layer(1, "a", "Conv", 100)}).dump(),
-                 "layers were left out");
+  expect_refusal(saved_text(document_of(profile)),
+                 saved_text(run_document({timed_layer(1, "a", "Conv", 100)})), "layers were left out");
 }
 
 TEST_F(ProfileGate, ADebugRunPassesOnlyIfItsProgramEndedWell) {
@@ -272,7 +273,7 @@ TEST_F(ProfileGate, ADebugRunPassesOnlyIfItsProgramEndedWell) {
            {{{"exit_status", 0}, {"events", json::array({{{"kind", "hang"}}})}},
             "failed: in the new run, a fault was logged: hang"}}) {
     json whole = report;
-    whole["profile"] = document(read_file(output));
+    whole["profile"] = profile_json(document(read_file(output)));
     for (const std::string& path : {saved("run/report.json", whole.dump(2)), folder / "run", output})
       EXPECT_THAT(verdict_on(path, baseline), StartsWith(expected)) << path;
   }
@@ -280,7 +281,7 @@ TEST_F(ProfileGate, ADebugRunPassesOnlyIfItsProgramEndedWell) {
 
 TEST_F(ProfileGate, ABaselineSavedByTheFirstReleaseStillGates) {
   const std::string text = read_file(source_path("tests/npudctl/profile/first_release_profile.json"));
-  EXPECT_EQ(document(text), json::parse(text));
+  EXPECT_EQ(profile_json(document(text)), json::parse(text));
   EXPECT_THAT(verdict(rknn_run("a", {4000, 6500}), text), StartsWith("passed: the total changed by +5.00%"));
   EXPECT_THAT(verdict(rknn_run("a", {4000, 8000}), text), StartsWith("failed: the total changed by +20.00%"));
   json one_of_two = json::parse(text);
@@ -290,15 +291,15 @@ TEST_F(ProfileGate, ABaselineSavedByTheFirstReleaseStillGates) {
 
 TEST_F(ProfileGate, TheTextAndThePageShowEveryModelAndEachDoubt) {
   const std::string second = rknn_run("b", {100});
-  const json now = document(rknn_run("<x>", {5000}) + second + "Killed\n");
-  const json before = document(rknn_run("<x>", {1000}) + second);
-  const json comparison = compare_profiles(now, before);
+  const ProfileReport now = document(rknn_run("<x>", {5000}) + second + "Killed\n");
+  const ProfileReport before = document(rknn_run("<x>", {1000}) + second);
+  const ProfileComparison comparison = compare_profiles(now, before);
   for (const std::string& form : {render_comparison(comparison, {}), profile_html(now, &comparison)}) {
     for (const char* part :
          {"100 us before, 100 us now: no change", "1 ms before, 5 ms now", "+4 ms", "crashed: Killed"})
       EXPECT_THAT(form, HasSubstr(part));
   }
-  const json gated = compare_profiles(now, before, 0.1);
+  const ProfileComparison gated = compare_profiles(now, before, 0.1);
   const std::string page = profile_html(now, &gated);
   EXPECT_THAT(page, HasSubstr("Failed: in the new run"));
   EXPECT_THAT(page, Not(HasSubstr("<x>")));

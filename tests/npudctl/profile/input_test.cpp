@@ -30,9 +30,10 @@ class ProfileInput : public ::testing::Test {
   // Or the error.
   std::string text_of(const std::string& bytes) const {
     write_file(path, bytes);
+    TextFile file(path);
     std::string text;
-    const auto error = read_text(path, [&text](std::string_view piece) { text += piece; });
-    return error ? error->message : text;
+    for (std::string_view piece = file.next(); !piece.empty(); piece = file.next()) text += piece;
+    return file.error() ? file.error()->message : text;
   }
 
   std::string refusal_of(const std::string& bytes, size_t model = 0) const {
@@ -46,20 +47,23 @@ class ProfileInput : public ::testing::Test {
 };
 
 TEST_F(ProfileInput, EveryEncodingGivesTheSameText) {
-  // The first piece ends inside the surrogate pair, or just before it.
-  const std::u16string wide = std::u16string(32767, u'a') + u"\U0001F600é层\r\n";
-  const std::string text = std::string(32767, 'a') + "\U0001F600é层\r\n";
+  // The first piece ends inside the surrogate pair.
+  const std::u16string wide = u"\ufeff" + std::u16string(32766, u'a') + u"\U0001F600é层\r\n";
+  const std::string text = std::string(32766, 'a') + "\U0001F600é层\r\n";
   for (const std::string& bytes :
-       {text, "\xef\xbb\xbf" + text, utf16_bytes(wide, false), utf16_bytes(wide, true),
-        utf16_bytes(u"\ufeff" + wide, false), utf16_bytes(u"\ufeff" + wide, true)}) {
+       {text, "\xef\xbb\xbf" + text, utf16_bytes(wide, false), utf16_bytes(wide, true)}) {
     EXPECT_TRUE(text_of(bytes) == text);
     EXPECT_TRUE(text_of(gzipped(bytes)) == text);
   }
 }
 
-TEST_F(ProfileInput, LeadingZerosAreNotUtf16) {
-  const std::string text = std::string(1001, '\0') + "rotated\n";
-  EXPECT_EQ(text_of(text), text);
+TEST_F(ProfileInput, WhatIsNotTextIsRefusedWithItsCause) {
+  EXPECT_THAT(refusal_of(utf16_bytes(u"Total Operator Elapsed Time(us): 4\n", false)),
+              HasSubstr("byte order mark"));
+  EXPECT_THAT(refusal_of({"PK\x03\x04\x14\0\0\0\x08", 9}), HasSubstr("unpack it first"));
+  EXPECT_THAT(refusal_of(utf16_bytes(u"\ufeff" + std::u16string(2, 0xdc00), true)),
+              HasSubstr("not valid UTF-16"));
+  EXPECT_EQ(refusal_of(std::string(1001, '\0') + "rotated\n"), "");
 }
 
 TEST_F(ProfileInput, GzipIsReadWholeOrRefused) {
@@ -68,7 +72,6 @@ TEST_F(ProfileInput, GzipIsReadWholeOrRefused) {
   EXPECT_THAT(text_of(packed.substr(0, packed.size() - 10)), HasSubstr("damaged gzip file: it is cut short"));
   packed[packed.size() - 6] ^= 1;
   EXPECT_THAT(text_of(packed), HasSubstr("damaged gzip file: its data is corrupt"));
-  EXPECT_THAT(text_of("PK\x03\x04"), HasSubstr("unpack it first"));
 }
 
 TEST_F(ProfileInput, NoProfileIsNotAnErrorButNoFileIs) {
@@ -81,32 +84,64 @@ TEST_F(ProfileInput, NoProfileIsNotAnErrorButNoFileIs) {
 }
 
 TEST_F(ProfileInput, ASavedDocumentReadsBackWhole) {
-  write_file(path, "\xef\xbb\xbf\n" + full_document().dump(2));
-  EXPECT_EQ(read_profile(path)->value().dump(), full_document().dump());
+  write_file(path, "\xef\xbb\xbf\n" + saved_text(full_document()));
+  EXPECT_EQ(saved_text(read_profile(path)->value()), saved_text(full_document()));
 }
 
 TEST_F(ProfileInput, ReadsADebugReportAndTheDaemonsReply) {
-  for (const json& wrapped : {json{{"exit_status", 0}, {"profile", full_document()}},
-                              json{{"profiles", json::array({full_document()})}}}) {
+  for (const json& wrapped : {json{{"exit_status", 0}, {"profile", profile_json(full_document())}},
+                              json{{"profiles", json::array({profile_json(full_document())})}}}) {
     write_file(path, wrapped.dump(2));
-    EXPECT_EQ(read_profile(path)->value().dump(), full_document().dump());
+    EXPECT_EQ(saved_text(read_profile(path)->value()), saved_text(full_document()));
   }
 }
 
 TEST_F(ProfileInput, ReadsADebugRunsFolder) {
   write_file(folder / "output.log", "D RKNN: Total Operator Elapsed Time(us): 4000\n");
-  EXPECT_EQ(read_profile(folder.path())->value().at("total_seconds"), 0.004);
+  EXPECT_EQ(read_profile(folder.path())->value().total_seconds, 0.004);
 }
 
 TEST_F(ProfileInput, ASavedDocumentIsChecked) {
-  const std::string whole = full_document().dump(2);
+  const std::string whole = saved_text(full_document());
   EXPECT_THAT(refusal_of(whole.substr(0, whole.size() / 2)), HasSubstr("cut short"));
   EXPECT_THAT(refusal_of(whole, 1), HasSubstr("no model 2"));
-  json wrong = full_document();
+  json wrong = profile_json(full_document());
   wrong["layers"][1]["seconds"] = -1;
   EXPECT_THAT(refusal_of(wrong.dump()), HasSubstr(".layers[1].seconds must be a number"));
   wrong["layers"][0].erase("op");
   EXPECT_THAT(refusal_of(wrong.dump()), HasSubstr(".layers[0].op is missing"));
+}
+
+TEST_F(ProfileInput, EachKindOfDamageNamesItsKey) {
+  for (const auto& [place, value, message] : std::vector<std::tuple<std::string, json, std::string>>{
+           {"/runs", -1, ".runs must be a count"},
+           {"/excerpt", "no", ".excerpt must be true or false"},
+           {"/timed_by", "sundial", ".timed_by must be layers, runtime, program or benchmark"},
+           {"/layers/0/target", 1, ".layers[0].target must be npu, shader, gpu or cpu"},
+           {"/layers/0/core_split", 1, ".layers[0].core_split must be a list"},
+           {"/threads/trials/1/threads", int64_t{1} << 40U,
+            ".threads.trials[1].threads must be a whole number"},
+           {"/facts/runtime_version", 1.2, ".facts.runtime_version must be text"},
+           {"/findings/0", "slow", ".findings[0] must be an object"},
+           {"/other_models/0/models", 2, ".other_models[0].vendor is missing"}}) {
+    json wrong = profile_json(full_document());
+    wrong[json::json_pointer(place)] = value;
+    EXPECT_EQ(refusal_of(wrong.dump()), path + ": not a saved profile: " + message);
+  }
+  EXPECT_THAT(refusal_of(saved_text(full_document()) + "\n" + saved_text(full_document())),
+              HasSubstr("damaged"));
+}
+
+TEST_F(ProfileInput, ALogIsNoSavedDocumentForTheJsonInIt) {
+  const std::string total = "D RKNN: Total Operator Elapsed Time(us): 4000";
+  for (const std::string& log :
+       {"{\"layers\": 3}\n" + total + "\n", "{\"settings\": [\"dropped_layers\"]}\n" + total + "\n",
+        json{{"log", total + "\n"}, {"stream", "stdout"}}.dump() + "\n{}\n"}) {
+    write_file(path, log);
+    const auto read = read_profile(path);
+    ASSERT_TRUE(read && *read) << log;
+    EXPECT_EQ(read->value().total_seconds, 0.004) << log;
+  }
 }
 
 }  // namespace

@@ -1,26 +1,23 @@
-#include "npudctl/profile/gate.h"
+#include "analysis/profiles/gate.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/base/text.h"
-#include "npudctl/profile/wording.h"
-#include "npudctl/terminal/units.h"
+#include "core/base/time.h"
 
 namespace npud {
 namespace {
-
-using nlohmann::json;
 
 constexpr size_t kMostReasons = 5;
 // Loads whose times are further apart than this are taken for different models'.
 constexpr double kUnlikeLoadsFactor = 1.5;
 
-std::vector<double> sorted_load_seconds(const json& model) {
-  auto seconds = model.value("seconds_by_load", std::vector<double>{model.at("total_seconds").get<double>()});
+std::vector<double> sorted_load_seconds(const ProfileReport& model) {
+  auto seconds =
+      model.seconds_by_load.empty() ? std::vector{model.total_seconds.value_or(0)} : model.seconds_by_load;
   std::ranges::sort(seconds);
   return seconds;
 }
@@ -38,24 +35,25 @@ class Gate {
   explicit Gate(std::vector<std::string> doubts) : reasons_(std::move(doubts)) {}
 
   // `of_model` tells the model from the others, if there are any.
-  void check(const json& now, const json& before, const std::string& of_model, bool is_alone) {
+  void check(const ProfileReport& now, const ProfileReport& before, const std::string& of_model,
+             bool is_alone) {
     const bool has_tokens = check_tokens(now, before);
-    const bool has_model = now.at("model") != 0 || before.at("model") != 0;
+    const bool has_model = now.model != 0 || before.model != 0;
     if (!has_model && (has_tokens || !is_alone)) return;
-    const double total = now.value("total_seconds", 0.0);
-    const double old_total = before.value("total_seconds", 0.0);
+    const double total = now.total_seconds.value_or(0);
+    const double old_total = before.total_seconds.value_or(0);
     if (total <= 0 || old_total <= 0) {
       unknown(total <= 0, "total" + of_model);
       return;
     }
     changes_.push_back({"total" + of_model, (total / old_total) - 1});
-    if (now.contains("timed_by") && before.contains("timed_by"))
+    if (now.timed_by && before.timed_by)
       check_loads(sorted_load_seconds(now), sorted_load_seconds(before), of_model);
   }
 
-  json verdict(double limit) {
-    std::ranges::stable_sort(changes_, std::greater(), &Change::ratio);
-    for (const Change& change : changes_) {
+  GateVerdict verdict(double limit) {
+    std::ranges::stable_sort(changes_, std::greater(), &Growth::ratio);
+    for (const Growth& change : changes_) {
       if (change.ratio > limit + kRoundingRatio) refuse(change.words("over", limit));
     }
     if (reasons_.empty() && changes_.empty()) unknown(true, "total");
@@ -64,13 +62,11 @@ class Gate {
       reasons_.resize(kMostReasons);
       reasons_.push_back(fmt::format("and {} more", count - kMostReasons));
     }
-    return {{"limit_ratio", limit},
-            {"passed", passed},
-            {"message", passed ? changes_.front().words("within", limit) : join(reasons_, "; ")}};
+    return {limit, passed, passed ? changes_.front().words("within", limit) : join(reasons_, "; ")};
   }
 
  private:
-  struct Change {
+  struct Growth {
     std::string subject;
     double ratio;
 
@@ -91,15 +87,16 @@ class Gate {
 
   // A language model has no total, and its answers differ in length. So its stages' times for one token
   // are compared, over all answers. Says whether either side has any.
-  bool check_tokens(const json& now, const json& before) {
+  bool check_tokens(const ProfileReport& now, const ProfileReport& before) {
     // An older saved document has only the last answer's.
-    const bool has_all_answers = now.contains("doubts") && before.contains("doubts");
+    const bool has_all_answers = !now.predates_doubts && !before.predates_doubts;
     bool has_any = false;
     for (const std::string stage : {"prefill", "generate"}) {
-      const auto rate = [&](const json& model) {
-        const double latest = model.at("figures").value(stage + "_tokens_per_second", 0.0);
-        return has_all_answers ? model.at("figures").value(stage + "_overall_tokens_per_second", latest)
-                               : latest;
+      const auto rate = [&](const ProfileReport& model) {
+        auto found = model.figures.find(stage + "_overall_tokens_per_second");
+        if (!has_all_answers || found == model.figures.end())
+          found = model.figures.find(stage + "_tokens_per_second");
+        return found != model.figures.end() ? found->second : 0;
       };
       if (rate(now) <= 0 && rate(before) <= 0) continue;
       has_any = true;
@@ -115,31 +112,31 @@ class Gate {
   // Precompiled graphs and runs without layers all look alike, so one "model" can be several.
   void check_loads(const std::vector<double>& now, const std::vector<double>& before,
                    const std::string& of_model) {
-    if (now.empty() || before.empty() || before.front() <= 0 || (now.size() == 1 && before.size() == 1))
-      return;
+    if (before.front() <= 0 || (now.size() == 1 && before.size() == 1)) return;
     if (now.size() != before.size() && (are_unlike(now) || are_unlike(before))) {
       refuse(fmt::format("the new run has {} and the baseline {}, whose times differ as several models' do",
                          counted(now.size(), "model load"), before.size()));
     } else if (are_unlike(before)) {
       for (size_t i = 0; i < now.size(); ++i)
-        changes_.push_back(
-            {fmt::format("load that took {}{}", time_text(before[i]), of_model), (now[i] / before[i]) - 1});
+        changes_.push_back({fmt::format("load that took {}{}", format_seconds(before[i]), of_model),
+                            (now[i] / before[i]) - 1});
     } else {
       changes_.push_back({"mean over the loads" + of_model, (mean_of(now) / mean_of(before)) - 1});
     }
   }
 
   std::vector<std::string> reasons_;
-  std::vector<Change> changes_;
+  std::vector<Growth> changes_;
 };
 
 }  // namespace
 
-json gate_json(const std::vector<ModelPair>& pairs, std::vector<std::string> doubts, double limit_ratio) {
+GateVerdict gate_verdict(const std::vector<ModelPair>& pairs, std::vector<std::string> doubts,
+                         double limit_ratio) {
   Gate gate(std::move(doubts));
   const bool is_alone = pairs.size() == 1;
   for (const auto& [now, before] : pairs) {
-    if (now != nullptr && before != nullptr && now->at("vendor") == before->at("vendor"))
+    if (now != nullptr && before != nullptr && now->vendor == before->vendor)
       gate.check(*now, *before, is_alone ? "" : " of " + model_title(*now), is_alone);
   }
   return gate.verdict(limit_ratio);
