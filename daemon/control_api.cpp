@@ -4,19 +4,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/setting.h"
 #include "core/base/text.h"
 #include "daemon/long_replies.h"
-#include "engine/api/event_json.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 
 namespace npud {
 namespace {
 
-constexpr double kRecentSeconds = 24 * 3600;
-constexpr size_t kRecentEvents = 5;
+constexpr double kNoLimit = 1e15;
 
 Response json_response(const nlohmann::json& body, int status = 200) {
   return {status, json_text(body), "application/json"};
@@ -47,15 +45,11 @@ struct Call {
 };
 
 void get_status(const Call& call) {
-  nlohmann::json status = status_json(call.service.snapshot(), call.viewer);
-  const double since = unix_seconds_now() - kRecentSeconds;
-  const auto recent = call.service.engine().logs().history()->events(
-      [&](const Event& event) { return event.reaches(since); }, kRecentEvents);
-  status["events"] = events_json(recent, builtin_collectors(), call.viewer);
-  status["source"] = "daemon";
-  if (call.service.engine().is_replay()) status["replay"] = true;
-  if (const std::string& file = call.service.config().file; !file.empty()) status["config_file"] = file;
-  call.reply(json_response(status));
+  Status status = shown_status(call.service.snapshot(), call.service.config(), call.viewer);
+  status.events = few_events(call.service.engine(), recent_events(), call.viewer);
+  status.replay = call.service.engine().is_replay();
+  status.config_file = call.service.config().file;
+  call.reply(json_response(json_of(std::move(status))));
 }
 
 // A route's parameters, starting from their defaults.
@@ -84,13 +78,10 @@ struct Parameters {
 };
 
 void get_profiles(const Call& call) {
-  Parameters given{{{"limit", ProfileStore::kMostProfiles}, {"model", 1}}, {{"source", ""}}};
+  Parameters given{{{"limit", kNoLimit}, {"model", 1}}, {{"source", ""}}};
   if (!given.read(call)) return;
-  const auto wanted = [viewer = call.viewer, source = given.words["source"]](const KeptProfile& kept) {
-    return viewer.may_see(kept.owner) && (source.empty() || source == kept.source);
-  };
-  call.reply(response_in(profile_pieces(call.service.engine().logs().history(), wanted, given.count("limit"),
-                                        std::max<size_t>(given.count("model"), 1) - 1)));
+  call.reply(response_in(profile_pieces(call.service.engine(), given.words["source"], given.count("limit"),
+                                        std::max<size_t>(given.count("model"), 1) - 1, call.viewer)));
 }
 
 // Open to every user, since it reaches only what they could read themselves.
@@ -114,23 +105,17 @@ void post_follow(const Call& call) {
 }
 
 void get_events(const Call& call) {
-  Parameters given{{{"since", 0}, {"after", 0}, {"limit", EventLog::kLimit}}, {{"device", ""}, {"kind", ""}}};
+  Parameters given{{{"since", 0}, {"after", 0}, {"limit", kNoLimit}}, {{"device", ""}, {"kind", ""}}};
   if (!given.read(call)) return;
   const std::string& kind = given.words["kind"];
-  const std::string& device = given.words["device"];
+
   if (!kind.empty() && std::ranges::count(kEventKindNames, kind) == 0) {
     return call.reply(error_response(
         400, "unknown kind; " + suggest(kind, {kEventKindNames.begin(), kEventKindNames.end()})));
   }
-  const auto wanted = [kind, device, now = unix_seconds_now(), since = given.numbers["since"],
-                       after = given.numbers["after"]](const Event& event) {
-    // Nobody knows whether what goes on now will last into the future.
-    const bool is_in_time = since > now ? event.last_seconds() >= since : event.reaches(since);
-    return static_cast<double>(event.latest_id) > after && is_in_time &&
-           (kind.empty() || kind == name_of(event.kind)) && (device.empty() || device == event.device);
-  };
-  call.reply(response_in(
-      event_pieces(call.service.engine().logs().history(), wanted, given.count("limit"), call.viewer)));
+  const EventQuery query{static_cast<int64_t>(std::min(given.numbers["after"], 9e18)), given.numbers["since"],
+                         given.words["device"], kind, given.count("limit")};
+  call.reply(response_in(event_pieces(call.service.engine(), query, call.viewer)));
 }
 
 void get_history(const Call& call) {
@@ -141,13 +126,12 @@ void get_history(const Call& call) {
 
 void get_artifacts(const Call& call) {
   call.reply(response_made_by([&logs = call.service.engine().logs(), viewer = call.viewer] {
-    return nlohmann::json{{"artifacts", artifacts_json(logs.artifacts(), viewer)}};
+    return json_of(ArtifactList{shown_artifacts(logs.artifacts(), viewer)});
   }));
 }
 
 void get_config(const Call& call) {
-  const Config& config = call.service.config();
-  call.reply(json_response(config_json(config)));
+  call.reply(json_response(config_json(call.service.config())));
 }
 
 // Open to every user, who gets only what they may see.
@@ -186,11 +170,16 @@ std::optional<size_t> find_enabled_collector(const Call& call) {
   return collector;
 }
 
+Response collector_response(Service& service, size_t collector) {
+  return json_response(
+      json_of(shown_collector(service.engine().collector_status(collector), service.config())));
+}
+
 void post_poll(const Call& call) {
   const auto collector = find_enabled_collector(call);
   if (!collector) return;
-  call.service.poll(*collector, [&engine = call.service.engine(), collector, reply = call.reply] {
-    reply(json_response(collector_json(engine.collector_status(*collector))));
+  call.service.poll(*collector, [&service = call.service, collector, reply = call.reply] {
+    reply(collector_response(service, *collector));
   });
 }
 
@@ -199,7 +188,7 @@ void post_pause(const Call& call) {
   const auto collector = find_enabled_collector(call);
   if (!collector) return;
   call.service.engine().set_paused(*collector, Paused);
-  call.reply(json_response(collector_json(call.service.engine().collector_status(*collector))));
+  call.reply(collector_response(call.service, *collector));
 }
 
 struct Route {

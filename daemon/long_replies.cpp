@@ -5,14 +5,18 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/profiles/profile_json.h"
-#include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 
 namespace npud {
 namespace {
 
 constexpr size_t kEventsInAPiece = 32;
+
+std::function<bool(const Event&)> filter_for(const EventQuery& query) {
+  return [query, now = unix_seconds_now()](const Event& event) { return query.matches(event, now); };
+}
 
 // Laid out as json_text would the whole document.
 struct EventPieces {
@@ -36,9 +40,9 @@ struct EventPieces {
     }
     const auto next = std::span(*ids).subspan(taken, std::min(kEventsInAPiece, ids->size() - taken));
     taken += next.size();
-    for (const auto& event : events_json(history->events_with(next), builtin_collectors(), viewer)) {
+    for (ShownEvent& event : shown_events(history->events_with(next), viewer)) {
       if (std::exchange(has_written_one, true)) piece += ',';
-      const std::string text = json_text(event);
+      const std::string text = json_text(json_of(std::move(event)));
       for (const std::string_view line : split_lines(text)) piece.append("\n    ").append(line);
     }
     if (taken < ids->size()) return true;
@@ -94,14 +98,21 @@ struct ProfilePieces {
 
 }  // namespace
 
-Pieces event_pieces(std::shared_ptr<History> history, std::function<bool(const Event&)> filter, size_t limit,
-                    const Viewer& viewer) {
-  return EventPieces{std::move(history), std::move(filter), limit, viewer};
+std::vector<ShownEvent> few_events(Engine& engine, const EventQuery& query, const Viewer& viewer) {
+  return shown_events(engine.logs().history()->events(filter_for(query), query.limit.value_or(SIZE_MAX)),
+                      viewer);
 }
 
-Pieces profile_pieces(std::shared_ptr<History> history, std::function<bool(const KeptProfile&)> filter,
-                      size_t limit, size_t model) {
-  return ProfilePieces{std::move(history), std::move(filter), limit, model};
+Pieces event_pieces(Engine& engine, const EventQuery& query, const Viewer& viewer) {
+  return EventPieces{engine.logs().history(), filter_for(query), query.limit.value_or(SIZE_MAX), viewer};
+}
+
+Pieces profile_pieces(Engine& engine, const std::string& source, size_t limit, size_t model,
+                      const Viewer& viewer) {
+  const auto wanted = [viewer, source](const KeptProfile& kept) {
+    return viewer.may_see(kept.owner) && (source.empty() || source == kept.source);
+  };
+  return ProfilePieces{engine.logs().history(), wanted, limit, model};
 }
 
 }  // namespace npud

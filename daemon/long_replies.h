@@ -1,18 +1,20 @@
 #pragma once
 
 #include "daemon/http/message.h"
-#include "engine/api/event_json.h"
-#include "engine/logs/history.h"
+#include "engine/api/backend.h"
+#include "engine/api/viewer.h"
+#include "engine/engine.h"
 
-// The documents of the control API that are too large to make at once.
+// The control API's events and profiles. Their documents can be too large to make at once.
 namespace npud {
 
-// {"events": [...], "last_id": N}, with the newest `limit` that pass the filter.
-Pieces event_pieces(std::shared_ptr<History> history, std::function<bool(const Event&)> filter, size_t limit,
-                    const Viewer& viewer);
+// Only for a query with a small limit.
+std::vector<ShownEvent> few_events(Engine& engine, const EventQuery& query, const Viewer& viewer);
+// An EventList.
+Pieces event_pieces(Engine& engine, const EventQuery& query, const Viewer& viewer);
 
-// {"profiles": [...]}, likewise. `model` counts from 0.
-Pieces profile_pieces(std::shared_ptr<History> history, std::function<bool(const KeptProfile&)> filter,
-                      size_t limit, size_t model);
+// {"profiles": [...]}, with the newest `limit` of that source or of any. `model` counts from 0.
+Pieces profile_pieces(Engine& engine, const std::string& source, size_t limit, size_t model,
+                      const Viewer& viewer);
 
 }  // namespace npud

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/api/event_json.h"
+#include "engine/api/viewer.h"
 #include "engine/engine.h"
 
 namespace npud {

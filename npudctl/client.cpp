@@ -11,8 +11,10 @@
 #include <boost/beast/http/string_body.hpp>
 #include <nlohmann/json.hpp>
 
+#include "collectors/registry.h"
 #include "config/locations.h"
 #include "core/base/text.h"
+#include "engine/api/reply_json.h"
 
 namespace npud {
 namespace {
@@ -22,6 +24,8 @@ namespace http = boost::beast::http;
 using boost::system::error_code;
 
 constexpr uint64_t kReplyLimitBytes = uint64_t{256} << 20U;
+constexpr int kNoSuchCollector = -404;
+constexpr int kConfigurationRefused = -422;
 
 Result<nlohmann::json> decode_reply(const std::string& socket, int status, const std::string& body) {
   auto document = nlohmann::json::parse(body, nullptr, false);
@@ -29,8 +33,9 @@ Result<nlohmann::json> decode_reply(const std::string& socket, int status, const
     return Error{ErrorKind::kParse, fmt::format("{}: the answer (HTTP {}) is not npud's", socket, status)};
   }
   if (status == 200) return document;
+  const nlohmann::json& reason = document["error"];
   return Error{status == 403 ? ErrorKind::kPermission : ErrorKind::kIo,
-               document.value("error", fmt::format("HTTP {}", status)), -status};
+               reason.is_string() ? reason.get<std::string>() : fmt::format("HTTP {}", status), -status};
 }
 
 // "http://node:19678" or "node:19678".
@@ -79,6 +84,19 @@ Result<nlohmann::json> exchange(const std::string& path, const std::string& requ
   return decode_reply(path, static_cast<int>(parser.get().result_int()), parser.get().body());
 }
 
+Error malformed(std::string_view what, const Error& error) {
+  return {ErrorKind::kParse,
+          fmt::format("the answer on the socket is not npud's {}: {}", what, error.message)};
+}
+
+template <typename Reply>
+Result<Reply> typed(std::string_view what, const Result<nlohmann::json>& document) {
+  if (!document) return document.error();
+  auto reply = parse_reply<Reply>(*document);
+  if (!reply) return malformed(what, reply.error());
+  return reply;
+}
+
 }  // namespace
 
 Client::Client(const std::string& socket) {
@@ -92,6 +110,53 @@ Client::Client(const std::string& socket) {
     sockets_ = {default_socket()};
     if (sockets_.front() != kSystemSocket) sockets_.emplace_back(kSystemSocket);
   }
+}
+
+Result<Status> Client::status() {
+  return typed<Status>("status", get("/v1/status"));
+}
+
+Result<EventList> Client::events(const EventQuery& query) {
+  std::string target = fmt::format("/v1/events?after={}&since={:.3f}&device={}&kind={}", query.after,
+                                   query.since.value_or(0), escape(query.device), escape(query.kind));
+  if (query.limit) target += fmt::format("&limit={}", *query.limit);
+  return typed<EventList>("list of events", get(target));
+}
+
+Result<ArtifactList> Client::artifacts() {
+  return typed<ArtifactList>("list of artifacts", get("/v1/artifacts"));
+}
+
+Result<RecentHistory> Client::history() {
+  return typed<RecentHistory>("history", get("/v1/history"));
+}
+
+// It comes in the file's own shape, and JSON is YAML.
+Result<Config> Client::config() {
+  const auto document = get("/v1/config");
+  if (!document) return document.error();
+  auto config = parse_config(json_text(*document), "reply", builtin_collectors());
+  if (!config) return malformed("configuration", config.error());
+  return config;
+}
+
+Result<ProfileVerdicts> Client::profile_verdicts(size_t limit) {
+  return typed<ProfileVerdicts>("list of profiles", get(fmt::format("/v1/profiles?limit={}", limit)));
+}
+
+MaybeError Client::reload() const {
+  const auto reply = post("/v1/reload");
+  if (reply) return std::nullopt;
+  if (reply.error().code != kConfigurationRefused) return reply.error();
+  return Error{ErrorKind::kParse, reply.error().message + "\nthe previous configuration stays in force",
+               kUsersMistake};
+}
+
+Result<CollectorState> Client::act_on(const std::string& collector, const std::string& action) const {
+  const auto reply = post(fmt::format("/v1/collectors/{}/{}", escape(collector), action));
+  if (!reply && reply.error().code == kNoSuchCollector)
+    return Error{.message = reply.error().message, .code = kUsersMistake};
+  return typed<CollectorState>("collector", reply);
 }
 
 Result<nlohmann::json> Client::get(const std::string& target) const {

@@ -1,28 +1,34 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
-#include <string>
-#include <vector>
 
-#include "core/base/result.h"
-#include "core/base/time.h"
+#include "engine/api/backend.h"
 
 namespace npud {
 
-// The daemon's control API.
-class Client {
+// The daemon, through its control socket. A refusal's `code` is its HTTP status, negated.
+class Client : public Backend {
  public:
   // With an empty path: NPUD_SOCKET, else the user's own daemon, else the system's.
   explicit Client(const std::string& socket);
 
-  // A refusal's `code` is its HTTP status, negated.
+  Result<Status> status() override;
+  Result<EventList> events(const EventQuery& query) override;
+  Result<ArtifactList> artifacts() override;
+  Result<RecentHistory> history() override;
+  Result<Config> config() override;
+  Result<ProfileVerdicts> profile_verdicts(size_t limit) override;
+
+  MaybeError reload() const;
+  // `action` is "poll", "pause" or "resume".
+  Result<CollectorState> act_on(const std::string& collector, const std::string& action) const;
+
+  // For documents that have a reader of their own: profiles and recordings.
   Result<nlohmann::json> get(const std::string& target) const;
   Result<nlohmann::json> post(const std::string& target, Duration timeout = std::chrono::minutes(1)) const;
 
-  // By --socket or NPUD_SOCKET. Such a daemon may watch another machine, so nothing stands in for it.
+  // By --socket or NPUD_SOCKET.
   bool is_named() const { return named_; }
-  // Whether the caller may look at this machine by itself instead.
-  bool allows_fallback(const Error& error) const { return !named_ && means_no_daemon(error); }
 
   static bool means_no_daemon(const Error& error);
   // For one part of a path, or a query's value.

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
+#include "engine/api/backend.h"
 #include "engine/engine.h"
 
 namespace npud {
@@ -15,7 +15,35 @@ struct LocalSettings {
   bool given() const { return !rootfs.empty() || !config_file.empty(); }
 };
 
-// An error is a mistake in the settings or the configuration.
+// How much a local engine does for its answers.
+enum class Look {
+  kWhenAsked,     // It polls for each status, searches for each list of artifacts, and reads no log.
+  kAtEverything,  // At once: two polls, every log from its start, and the search for artifacts.
+  kContinuously,  // As the daemon does.
+  kNoFurther,     // The caller has run it.
+};
+
+// An engine in this process, with the caller's rights.
+class LocalBackend : public Backend {
+ public:
+  LocalBackend(std::shared_ptr<Engine> engine, Config config, Look look);
+  // An error is a mistake in the settings or the configuration.
+  static Result<std::unique_ptr<Backend>> open(const LocalSettings& settings, Look look);
+
+  Result<Status> status() override;
+  Result<EventList> events(const EventQuery& query) override;
+  Result<ArtifactList> artifacts() override;
+  Result<RecentHistory> history() override;
+  Result<Config> config() override { return config_; }
+  Result<ProfileVerdicts> profile_verdicts(size_t limit) override;
+
+ private:
+  std::shared_ptr<Engine> engine_;
+  Config config_;
+  Look look_;
+};
+
+// To be deleted: use DaemonOrLocal.
 Result<std::unique_ptr<Engine>> make_local_engine(const LocalSettings& settings);
 
 }  // namespace npud

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
-#include "core/model/collector_spec.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 
+// To be deleted: include viewer.h for Viewer, and use shown_events() and shown_artifacts().
 namespace npud {
 
-// Who is asking. Log text, paths and environment are for their owner and for operators.
-struct Viewer {
-  bool is_operator = false;
-  uint32_t uid = 0;
-
-  bool may_see(std::optional<uint32_t> owner) const { return is_operator || owner == uid; }
-};
-
-nlohmann::json events_json(const std::vector<Event>& events, const Registry& registry, const Viewer& viewer);
-nlohmann::json artifacts_json(const std::vector<Artifact>& artifacts, const Viewer& viewer);
+inline nlohmann::json events_json(const std::vector<Event>& events, const Registry&, const Viewer& viewer) {
+  return json_of(shown_events(events, viewer));
+}
+inline nlohmann::json artifacts_json(const std::vector<Artifact>& artifacts, const Viewer& viewer) {
+  return json_of(shown_artifacts(artifacts, viewer));
+}
 
 }  // namespace npud

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "npudctl/bundle/form.h"
 #include "npudctl/bundle/shared_recording.h"
 #include "npudctl/bundle/vendor_text.h"

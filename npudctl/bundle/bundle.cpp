@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/version.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/recording_json.h"
 
@@ -35,38 +35,49 @@ std::vector<BundleMember> members_of(const BundleContents& contents) {
            json_text(recording_json(contents.recording))}};
 }
 
-json manifest_of(const std::vector<BundleMember>& members, const std::vector<Dump>& dumps, json notes) {
-  json listed = json::array();
+void list_members(const std::vector<BundleMember>& members, const std::vector<Dump>& dumps,
+                  Manifest& manifest) {
   for (const auto& [name, description, content] : members) {
-    listed.push_back({{"name", name}, {"bytes", content.size()}, {"description", description}});
+    manifest.members.push_back({name, description, std::ssize(content)});
     if (name == kRecordingMember &&
         (content.size() > kLargestRecordingBytes || !parse_untrusted_json(content)))
-      notes.push_back("the recorded input is too large for npud --replay");
+      manifest.notes.emplace_back("the recorded input is too large for npud --replay");
   }
   for (const Dump& dump : dumps) {
-    listed.push_back({{"name", dump.member + "/"},
-                      {"bytes", dump.bytes},
-                      {"description", fmt::format("a debug dump, unchanged; files: {}", dump.files)}});
+    manifest.members.push_back(
+        {dump.member + "/", fmt::format("a debug dump, unchanged; files: {}", dump.files), dump.bytes});
     if (dump.left_out > 0)
-      notes.push_back(fmt::format("{}: links and special files left out: {}", dump.member, dump.left_out));
+      manifest.notes.push_back(
+          fmt::format("{}: links and special files left out: {}", dump.member, dump.left_out));
   }
-  return {
-      {"format", kBundleFormat}, {"version", version()}, {"members", listed}, {"notes", std::move(notes)}};
 }
 
 }  // namespace
 
-Result<json> write_bundle(const BundleContents& contents, bool names_replaced, const std::vector<Dump>& dumps,
-                          ArchiveWriter& writer, const std::function<void(int64_t)>& copied) {
+json manifest_json(const Manifest& manifest) {
+  json members = json::array();
+  for (const auto& [name, description, bytes] : manifest.members)
+    members.push_back({{"name", name}, {"bytes", bytes}, {"description", description}});
+  return {{"format", kBundleFormat},
+          {"version", version()},
+          {"timestamp_seconds", manifest.timestamp_seconds},
+          {"source", name_of(manifest.source)},
+          {"names_replaced", manifest.names_replaced},
+          {"with_context", manifest.with_context},
+          {"log_lines_left_out", manifest.log_lines_left_out},
+          {"members", members},
+          {"notes", manifest.notes}};
+}
+
+Result<Manifest> write_bundle(const BundleContents& contents, bool names_replaced,
+                              const std::vector<Dump>& dumps, ArchiveWriter& writer,
+                              const std::function<void(int64_t)>& copied) {
   const time_t now = std::time(nullptr);
   std::vector<BundleMember> members = members_of(contents);
-  json manifest = manifest_of(members, dumps, contents.notes);
-  manifest["timestamp_seconds"] = now;
-  manifest["names_replaced"] = names_replaced;
-  manifest["with_context"] = contents.with_context;
-  manifest["log_lines_left_out"] = contents.lines_left_out;
-  manifest["source"] = contents.documents.at("status").value("source", "");
-  members.insert(members.begin(), {kManifestMember, "", json_text(manifest)});
+  Manifest manifest{now, contents.source, names_replaced, contents.with_context, contents.lines_left_out,
+                    {},  contents.notes};
+  list_members(members, dumps, manifest);
+  members.insert(members.begin(), {kManifestMember, "", json_text(manifest_json(manifest))});
 
   for (const BundleMember& member : members) {
     if (auto error = writer.begin(member.name, S_IFREG | 0644U, std::ssize(member.content), now))
@@ -79,7 +90,7 @@ Result<json> write_bundle(const BundleContents& contents, bool names_replaced, c
   }
   const auto bytes = writer.finish();
   if (!bytes) return bytes.error();
-  manifest["bytes"] = *bytes;
+  manifest.archive_bytes = *bytes;
   return manifest;
 }
 

@@ -1,6 +1,5 @@
 #include "npudctl/bundle/contents.h"
 
-#include <spdlog/spdlog.h>
 #include <sys/utsname.h>
 
 #include <iostream>
@@ -13,11 +12,11 @@
 #include "core/base/version.h"
 #include "core/host/attributes.h"
 #include "core/host/linux_host.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 #include "engine/recording/recorder.h"
 #include "engine/recording/recording_json.h"
 #include "npudctl/bundle/system_files.h"
-#include "npudctl/client.h"
 #include "npudctl/doctor/diagnosis.h"
 
 namespace npud {
@@ -37,28 +36,9 @@ Result<Recording> daemons_recording(const Client& client) {
   }
 }
 
-// Says whether it gave everything.
-Result<bool> ask_daemon(const Client& client, BundleContents& contents) {
-  for (const std::string name : {"status", "events", "artifacts", "config"}) {
-    auto reply = client.get("/v1/" + name);
-    if (!reply) {
-      if (!Client::means_no_daemon(reply.error())) contents.notes.push_back(reply.error().message);
-      return false;
-    }
-    if (reply->value("replay", false)) return Error{.message = "this npud replays a bundle; send that one"};
-    contents.documents[name] = std::move(*reply);
-  }
-  auto recording = daemons_recording(client);
-  if (!recording) {
-    contents.notes.push_back("npudctl recorded the input, since npud did not: " + recording.error().message);
-    return false;
-  }
-  contents.recording = std::move(*recording);
-  return true;
-}
-
-// Adds what the daemon has not given.
-MaybeError look_at_machine(const LocalSettings& local, const std::string& rootfs, BundleContents& contents) {
+// Records the machine, and answers from the same polls.
+Result<std::unique_ptr<Backend>> record_machine(const LocalSettings& local, const std::string& rootfs,
+                                                BundleContents& contents) {
   const Registry& registry = builtin_collectors();
   auto config = load_config(local.config_file, registry);
   if (config.failed_with(ErrorKind::kNotFound)) return config.error();
@@ -66,29 +46,30 @@ MaybeError look_at_machine(const LocalSettings& local, const std::string& rootfs
     contents.notes.push_back("the default configuration was used: " + config.error().message);
     config = default_config(registry);
   }
-  const Viewer caller{.is_operator = true};  // The kernel has judged each read.
-  Recorder recorder(registry, *config, rootfs);
-  recorder.run();
-  contents.recording = recorder.recording(caller);
-
-  Engine& engine = recorder.engine();
-  engine.read_logs_once();
-  const Snapshot snapshot = engine.snapshot();
-  contents.recording.logs = snapshot.logs;
-  json status = status_json(snapshot, caller);
-  status["source"] = "local";
-  const auto events = engine.logs().history()->events([](const Event&) { return true; }, EventLog::kLimit);
-  contents.documents.insert(
-      {{"status", status},
-       {"events", json{{"events", events_json(events, registry, caller)}}},
-       {"artifacts", json{{"artifacts", artifacts_json(engine.logs().artifacts(), caller)}}},
-       {"config", config_json(*config)}});
-  return std::nullopt;
+  const auto recorder = std::make_shared<Recorder>(registry, *config, rootfs);
+  recorder->run();
+  contents.recording = recorder->recording(kOwnView);
+  const std::shared_ptr<Engine> engine(recorder, &recorder->engine());
+  engine->read_logs_once();
+  contents.recording.logs = engine->snapshot().logs;
+  return {std::make_unique<LocalBackend>(engine, *config, Look::kNoFurther)};
 }
 
-json versions_of(const json& status, const std::string& rootfs) {
+MaybeError add_daemons_recording(const BackendSettings& settings, const std::string& rootfs,
+                                 BundleContents& contents) {
+  auto recording = daemons_recording(Client(settings.socket));
+  if (recording) {
+    contents.recording = std::move(*recording);
+    return std::nullopt;
+  }
+  contents.notes.push_back("npudctl recorded the input, since npud did not: " + recording.error().message);
+  const auto own = record_machine(settings.local, rootfs, contents);
+  return own ? std::nullopt : MaybeError(own.error());
+}
+
+json versions_of(const Status& status, const std::string& rootfs) {
   json versions{{"npudctl", version()}, {"devices", json::array()}};
-  if (status.value("source", "") == "daemon") versions["npud"] = status.value("version", "");
+  if (status.source == Origin::kDaemon) versions["npud"] = status.version;
   if (utsname system{}; ::uname(&system) == 0) {
     versions["kernel"] = printable(system.release);
     versions["architecture"] = printable(system.machine);
@@ -99,37 +80,55 @@ json versions_of(const json& status, const std::string& rootfs) {
   if (const auto os = parse_os_name(read_text(host, "/etc/os-release"))) versions["os"] = *os;
   if (const std::string board = read_text(host, "/sys/firmware/devicetree/base/model"); !board.empty())
     versions["board"] = printable(board);
-  for (const json& device : status.at("devices")) {
+  for (const ShownDevice& device : status.devices) {
     json& entry = versions["devices"].emplace_back(json::object());
-    for (const char* key : {"name", "model", "driver", "driver_version", "firmware_version"}) {
-      if (device.contains(key)) entry[key] = device.at(key);
-    }
+    const auto add = [&](const char* key, const std::string& text) {
+      if (!text.empty()) entry[key] = printable(text);
+    };
+    add("name", device.name);
+    add("model", device.identity.model);
+    add("driver", device.identity.driver);
+    add("driver_version", device.identity.driver_version);
+    add("firmware_version", device.identity.firmware_version);
   }
   return versions;
 }
 
 }  // namespace
 
-Result<BundleContents> gather_contents(const std::string& socket, const LocalSettings& local) {
-  spdlog::set_level(spdlog::level::off);  // What the daemon would log is in the documents.
-  const auto own_rootfs = resolve_rootfs(local.rootfs.empty() ? "/" : local.rootfs);
+Result<BundleContents> gather_contents(const BackendSettings& settings) {
+  const auto own_rootfs = resolve_rootfs(settings.local.rootfs.empty() ? "/" : settings.local.rootfs);
   if (!own_rootfs) return own_rootfs.error();
 
   BundleContents contents;
-  const auto complete = !local.given() || !socket.empty() ? ask_daemon(Client(socket), contents) : false;
-  if (!complete) return complete.error();
-  if (!*complete) {
-    if (auto error = look_at_machine(local, *own_rootfs, contents)) return *error;
+  DaemonOrLocal backend(settings, StandIn::kForAnyAnswer,
+                        [&] { return record_machine(settings.local, *own_rootfs, contents); });
+  const auto status = backend.status();
+  if (!status) return status.error();
+  if (status->replay) return Error{.message = "this npud replays a bundle; send that one"};
+  const auto events = backend.events({});
+  if (!events) return events.error();
+  const auto artifacts = backend.artifacts();
+  if (!artifacts) return artifacts.error();
+  const auto config = backend.config();
+  if (!config) return config.error();
+  if (const MaybeError& error = backend.daemon_error(); error && !Client::means_no_daemon(*error))
+    contents.notes.insert(contents.notes.begin(), error->message);
+  if (!backend.is_local()) {
+    if (auto error = add_daemons_recording(settings, *own_rootfs, contents)) return *error;
   }
   if (contents.recording.truncated) contents.notes.emplace_back("the recorded input reached its size limit");
 
-  const json& status = contents.documents.at("status");
+  contents.source = status->source;
   // A daemon in a container knows the machine by a path that does not exist here.
-  contents.rootfs = resolve_rootfs(status.value("rootfs", "/")).value_or(*own_rootfs);
-  contents.documents["versions"] = versions_of(status, contents.rootfs);
-  contents.documents["findings"] = diagnose(socket, local);
-  const json watched = contents.documents.at("config").value("/logs/watch"_json_pointer, json::array());
-  contents.excerpts = log_excerpts(contents.documents.at("events").at("events"), watched, contents.rootfs);
+  contents.rootfs = resolve_rootfs(status->rootfs).value_or(*own_rootfs);
+  contents.documents = {{"status", json_of(*status)},
+                        {"events", json_of(*events)},
+                        {"artifacts", json_of(*artifacts)},
+                        {"config", config_json(*config)},
+                        {"versions", versions_of(*status, contents.rootfs)},
+                        {"findings", diagnosis_json(diagnose(settings))}};
+  contents.excerpts = log_excerpts(events->events, config->logs.watch, contents.rootfs);
   return contents;
 }
 

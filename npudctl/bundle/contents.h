@@ -4,7 +4,7 @@
 
 #include "engine/recording/recording.h"
 #include "npudctl/bundle/log_excerpts.h"
-#include "npudctl/local_engine.h"
+#include "npudctl/daemon_or_local.h"
 
 namespace npud {
 
@@ -12,6 +12,7 @@ namespace npud {
 struct BundleContents {
   // By member name without ".json": status, findings, events, artifacts, config and versions.
   std::map<std::string, nlohmann::json> documents;
+  Origin source = Origin::kLocal;
   std::string rootfs;
   std::vector<Excerpt> excerpts;
   bool with_context = false;  // Whether `log_lines` has the excerpts whole.
@@ -22,6 +23,6 @@ struct BundleContents {
 };
 
 // From the daemon if one answers, else from the machine. An error is a mistake in the settings.
-Result<BundleContents> gather_contents(const std::string& socket, const LocalSettings& local);
+Result<BundleContents> gather_contents(const BackendSettings& settings);
 
 }  // namespace npud

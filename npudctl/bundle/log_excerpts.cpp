@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/logs/line_cleaner.h"
 #include "core/base/deadline.h"
 #include "core/base/text.h"
@@ -15,7 +13,6 @@
 namespace npud {
 namespace {
 
-using nlohmann::json;
 using KernelLines = std::map<int64_t, KernelRecord>;
 using ExcerptLines = std::vector<ExcerptLine>;
 
@@ -45,14 +42,14 @@ Result<KernelLines> read_kernel_lines(const std::string& rootfs) {
   return lines;
 }
 
-Result<ExcerptLines> kernel_excerpt(const Result<KernelLines>& lines, const json& event) {
+Result<ExcerptLines> kernel_excerpt(const Result<KernelLines>& lines, const ShownEvent& event,
+                                    int64_t sequence) {
   if (!lines) return lines.error();
-  const int64_t sequence = event.at("kernel_sequence");
   timespec uptime{};
   ::clock_gettime(CLOCK_BOOTTIME, &uptime);
   // Sequence numbers start anew with each boot.
   const double booted = unix_seconds_now() - static_cast<double>(uptime.tv_sec + 1);
-  if (event.value("timestamp_seconds", 0.0) < booted || !lines->contains(sequence))
+  if (event.timestamp_seconds < booted || !lines->contains(sequence))
     return Error{.message = "the kernel log no longer holds it"};
   ExcerptLines excerpt;
   const auto end = lines->upper_bound(sequence + kLinesAfter);
@@ -69,15 +66,12 @@ Result<ExcerptLines> kernel_excerpt(const Result<KernelLines>& lines, const json
 }
 
 // A configured path is as written. A discovered one is as its job saw it, or else as the host does.
-Result<FileDescriptor> open_log_of(const json& event, const json& watched, const std::string& rootfs) {
+Result<FileDescriptor> open_log_of(const ShownEvent& event, const std::vector<WatchedLog>& watched,
+                                   const std::string& rootfs) {
   std::vector<std::string> roots{rootfs, "/"};
-  if (event.contains("pid"))
-    roots.insert(roots.begin(), fmt::format("{}/proc/{}/root", rootfs, event.value("pid", 0)));
-  const auto is_its_source = [&](const json& log) {
-    return log.value("name", "") == event.value("source", "");
-  };
-  if (std::ranges::any_of(watched, is_its_source)) std::ranges::reverse(roots);
-  const std::string path = event.at("path");
+  if (event.pid != 0) roots.insert(roots.begin(), fmt::format("{}/proc/{}/root", rootfs, event.pid));
+  if (std::ranges::count(watched, event.source, &WatchedLog::name) > 0) std::ranges::reverse(roots);
+  const std::string& path = event.path;
   Error error = system_error(path, ENOENT);
   for (const std::string& root : roots) {
     const PathScope scope = PathScope::below(root);
@@ -107,14 +101,14 @@ ExcerptLines lines_around(std::string_view window, int64_t start, int64_t offset
   return excerpt;
 }
 
-Result<ExcerptLines> file_excerpt(const json& event, const json& watched, const std::string& rootfs) {
-  const std::string path = event.at("path");
-  const int64_t offset = event.at("offset_bytes");
+Result<ExcerptLines> file_excerpt(const ShownEvent& event, int64_t offset,
+                                  const std::vector<WatchedLog>& watched, const std::string& rootfs) {
+  const std::string& path = event.path;
   const auto file = open_log_of(event, watched, rootfs);
   if (!file) return file.error();
   // Its owner could since have made the name lead to someone else's file.
   struct stat status{};
-  if (::fstat(file->get(), &status) != 0 || event.at("owner_uid") != status.st_uid)
+  if (::fstat(file->get(), &status) != 0 || event.owner != status.st_uid)
     return Error{.message = "the file now has another owner"};
 
   const int64_t start = std::max<int64_t>(offset - kExcerptWindowBytes, 0);
@@ -132,22 +126,23 @@ Result<ExcerptLines> file_excerpt(const json& event, const json& watched, const 
 
 }  // namespace
 
-std::vector<Excerpt> log_excerpts(const json& events, const json& watched, const std::string& rootfs) {
+std::vector<Excerpt> log_excerpts(const std::vector<ShownEvent>& events,
+                                  const std::vector<WatchedLog>& watched, const std::string& rootfs) {
   Deadline deadline;  // A log can be on a dead network share.
   deadline.start(std::chrono::seconds(30));
   std::optional<Result<KernelLines>> kernel;
   std::vector<Excerpt> excerpts;
   size_t bytes = 0;
   for (size_t i = events.size(); i-- > 0 && bytes <= kMostExcerptBytes && !deadline.passed();) {
-    const json& event = events[i];
+    const ShownEvent& event = events[i];
     Result<ExcerptLines> lines = Error{.message = "its source is not a file"};
-    if (event.value("redacted", false)) {
+    if (event.redacted) {
       lines = Error{.message = "they are for the log's owner and for operators"};
-    } else if (event.contains("kernel_sequence")) {
+    } else if (event.kernel_sequence) {
       if (!kernel) kernel = read_kernel_lines(rootfs);
-      lines = kernel_excerpt(*kernel, event);
-    } else if (event.contains("offset_bytes")) {
-      lines = file_excerpt(event, watched, rootfs);
+      lines = kernel_excerpt(*kernel, event, *event.kernel_sequence);
+    } else if (event.offset_bytes) {
+      lines = file_excerpt(event, *event.offset_bytes, watched, rootfs);
     }
     excerpts.push_back(lines ? Excerpt{i, std::move(*lines)} : Excerpt{i, {}, lines.error().message});
     for (const ExcerptLine& line : excerpts.back().lines) bytes += line.whole.size();

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "engine/api/backend.h"
 
 namespace npud {
 
@@ -23,7 +24,7 @@ struct Excerpt {
 
 // The lines around each event, newest first, read with the caller's own rights. The oldest events get
 // none once a limit of size or time is reached. `watched` is logs.watch of the configuration.
-std::vector<Excerpt> log_excerpts(const nlohmann::json& events, const nlohmann::json& watched,
-                                  const std::string& rootfs);
+std::vector<Excerpt> log_excerpts(const std::vector<ShownEvent>& events,
+                                  const std::vector<WatchedLog>& watched, const std::string& rootfs);
 
 }  // namespace npud

@@ -7,7 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/host/linux_host.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "npudctl/bundle/pseudonyms.h"
 #include "npudctl/bundle/secrets.h"
 #include "npudctl/bundle/shared_recording.h"

@@ -6,7 +6,8 @@
 #include "collectors/registry.h"
 #include "collectors/wordings.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 #include "engine/recording/privacy.h"
 #include "engine/recording/replay.h"
 #include "npudctl/bundle/form.h"
@@ -138,11 +139,16 @@ nlohmann::json hardware_in(Recording recording) {
   if (!config) return {};
   Engine engine(builtin_collectors(), *config, "/", replay);
   replay->play_all(engine);
-  nlohmann::json status = status_json(engine.snapshot());
-  for (nlohmann::json& device : status.at("devices")) {
-    for (const char* key : {"gaps", "notes", "health_reason", "busy_seconds"}) device.erase(key);
+  const Status all = shown_status(engine.snapshot(), *config);
+  Status hardware{.devices = all.devices, .devfreq = all.devfreq};
+  hardware.processes.resize(all.processes.size());
+  for (ShownDevice& device : hardware.devices) {
+    device.gaps.clear();
+    device.notes.clear();
+    device.health.reason.clear();
+    device.values.busy_seconds.reset();
   }
-  return nlohmann::json::array({status.at("devices"), status.at("devfreq"), status.at("processes").size()});
+  return json_of(std::move(hardware));
 }
 
 }  // namespace npud

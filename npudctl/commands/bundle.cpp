@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include <ctime>
-#include <iostream>
 
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
 #include "npudctl/bundle/allow_list.h"
 #include "npudctl/bundle/redaction.h"
 #include "npudctl/commands/command.h"
@@ -60,28 +58,30 @@ class DumpProgress {
   int64_t shown_ = -1;
 };
 
-void print_bundle_listing(const nlohmann::json& manifest, const std::string& path) {
+void print_bundle_listing(const Manifest& manifest, const std::string& path) {
   const Terminal terminal = Terminal::of_standard_output();
   Table table{{{"MEMBER"}, {"SIZE", true}, {"HOLDS", false, 20}}};
-  for (const auto& member : manifest.at("members")) {
-    table.rows.push_back({Cell{member.value("name", "")}, Cell{format_bytes(figure_at(member, "bytes"))},
-                          Cell{member.value("description", "")}});
+  for (const auto& member : manifest.members) {
+    table.rows.push_back(
+        {Cell{member.name}, Cell{format_bytes(static_cast<double>(member.bytes))}, Cell{member.description}});
   }
   std::cout << table.render(terminal) << '\n';
-  for (const auto& note : manifest.at("notes"))
-    std::cout << wrap("Note: " + note.get<std::string>(), terminal.columns);
-  std::cout << (manifest.value("names_replaced", false)
-                    ? "Host names, user names, serials and UUIDs are replaced.\n"
-                    : "Host names, user names, serials and UUIDs are kept.\n")
-            << (manifest.value("with_context", false)
+  for (const auto& note : manifest.notes) std::cout << wrap("Note: " + note, terminal.columns);
+  std::cout << (manifest.names_replaced ? "Host names, user names, serials and UUIDs are replaced.\n"
+                                        : "Host names, user names, serials and UUIDs are kept.\n")
+            << (manifest.with_context
                     ? "Logs can hold anything: read logs.txt before you share the bundle.\n"
                     : fmt::format(
                           "Only vendors' log lines are kept. Others left out: {} (see --with-context).\n",
-                          manifest.value("log_lines_left_out", 0)))
-            << fmt::format("Wrote {} ({})\n", printable(path), format_bytes(figure_at(manifest, "bytes")));
+                          manifest.log_lines_left_out))
+            << fmt::format("Wrote {} ({})\n", printable(path),
+                           format_bytes(static_cast<double>(manifest.archive_bytes)));
 }
 
 int run_bundle(const GlobalOptions& options, const BundleOptions& own) {
+  // A bundle is also how a daemon that hangs is reported, so only that one may be done without.
+  if (const auto error = silence_of_named_daemon(options); error && error->kind != ErrorKind::kTimeout)
+    return fail(*error);
   const auto dumps = measure_dumps(own.artifacts);
   if (!dumps) return fail(dumps.error(), dumps.failed_with(ErrorKind::kNotFound) ? kWrongUsage : kFailure);
   if (!dumps->empty()) {
@@ -96,7 +96,7 @@ int run_bundle(const GlobalOptions& options, const BundleOptions& own) {
   ArchiveWriter writer(path);
   if (const auto error = writer.open()) return fail(*error);
 
-  auto contents = gather_contents(options.socket, options.local);
+  auto contents = gather_contents(options);
   if (!contents) return fail(contents.error(), kWrongUsage);
   contents->with_context = own.with_context;
   keep_what_is_recognised(*contents);
@@ -104,12 +104,13 @@ int run_bundle(const GlobalOptions& options, const BundleOptions& own) {
   if (!own.keep_names) replace_names(*contents);
 
   DumpProgress progress(*dumps);
-  auto manifest =
+  const auto manifest =
       write_bundle(*contents, !own.keep_names, *dumps, writer, [&](int64_t bytes) { progress.add(bytes); });
   if (!manifest) return fail(manifest.error());
   if (options.json) {
-    (*manifest)["path"] = path;
-    std::cout << json_text(*manifest);
+    nlohmann::json document = manifest_json(*manifest);
+    document.update({{"path", path}, {"bytes", manifest->archive_bytes}});
+    std::cout << json_text(document);
   } else {
     print_bundle_listing(*manifest, path);
   }

@@ -1,53 +1,40 @@
 #include <fmt/core.h>
 
-#include <iostream>
-#include <nlohmann/json.hpp>
-
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 
 // poll, pause and resume, which differ only in their route.
 namespace npud {
 namespace {
 
-constexpr int kNoSuchCollector = -404;
-
-Result<std::vector<std::string>> enabled_collectors(const Client& client) {
-  const auto status = client.get("/v1/status");
-  if (!status) return status.error();
-  std::vector<std::string> names;
-  for (const auto& collector : status->at("collectors")) {
-    if (collector.at("state") != "disabled") names.push_back(collector.at("name"));
-  }
-  return names;
-}
-
-std::string describe_collector(const nlohmann::json& collector) {
-  std::string state = collector.at("state");
-  if (state == "idle") state = "nothing found";
-  if (collector.contains("error")) state += ": " + collector.value("error", "");
-  return printable(collector.value("name", "") + ": " + state) + "\n";
+std::string describe_collector(const CollectorState& collector) {
+  const std::string_view state =
+      collector.state == Activity::kIdle ? "nothing found" : name_of(collector.state);
+  return printable(fmt::format("{}: {}{}{}", collector.name, state, collector.error.empty() ? "" : ": ",
+                               collector.error)) +
+         "\n";
 }
 
 int run_action(const GlobalOptions& options, const std::string& action, std::vector<std::string> names) {
-  const Client client(options.socket);
+  Client daemon(options.socket);
   if (names.empty()) {
-    auto all = enabled_collectors(client);
-    if (!all) return fail(all.error());
-    names = std::move(*all);
+    const auto status = daemon.status();
+    if (!status) return fail(status.error());
+    for (const CollectorState& collector : status->collectors) {
+      if (collector.state != Activity::kDisabled) names.push_back(collector.name);
+    }
   }
-  int status = 0;
-  auto results = nlohmann::json::array();
+  int exit_status = 0;
+  std::vector<CollectorState> results;
   for (const std::string& name : names) {
-    const auto reply = client.post(fmt::format("/v1/collectors/{}/{}", Client::escape(name), action));
-    if (!reply) return fail(reply.error(), reply.error().code == kNoSuchCollector ? kWrongUsage : kFailure);
-    if (action == "poll" && reply->contains("error")) status = kFailure;
-    if (!options.json) std::cout << describe_collector(*reply);
-    results.push_back(*reply);
+    const auto collector = daemon.act_on(name, action);
+    if (!collector) return fail(collector.error());
+    if (action == "poll" && !collector->error.empty()) exit_status = kFailure;
+    if (!options.json) std::cout << describe_collector(*collector);
+    results.push_back(*collector);
   }
-  if (options.json) std::cout << json_text({{"collectors", results}});
-  return status;
+  if (options.json) std::cout << json_text({{"collectors", json_of(results)}});
+  return exit_status;
 }
 
 Command action_command(CLI::App& program, const std::string& action, const std::string& help) {

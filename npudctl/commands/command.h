@@ -2,9 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
+#include <iostream>
+#include <nlohmann/json.hpp>
 
-#include "npudctl/client.h"
-#include "npudctl/local_engine.h"
+#include "engine/api/reply_json.h"
+#include "npudctl/daemon_or_local.h"
 
 namespace npud {
 
@@ -12,14 +14,9 @@ inline constexpr int kFailure = 1;
 inline constexpr int kWrongUsage = 2;
 
 // Options that may stand before or after any command.
-struct GlobalOptions {
-  std::string socket;
-  LocalSettings local;
+struct GlobalOptions : BackendSettings {
   bool json = false;
   std::vector<std::string> trailing;  // What follows `debug ... --`, untouched.
-
-  // A daemon found by default would answer about another tree than the one asked for.
-  bool prefers_daemon() const { return !local.given() || !socket.empty(); }
 };
 
 struct Command {
@@ -43,7 +40,9 @@ Command pause_command(CLI::App& program);
 Command resume_command(CLI::App& program);
 
 // Prints the error and returns the status.
-int fail(const Error& error, int status = kFailure);
+int fail(const Error& error, int status);
+// With kWrongUsage for the user's mistake, else kFailure.
+int fail(const Error& error);
 // Why the daemon that --socket or NPUD_SOCKET names gives no status; nothing if none is named.
 MaybeError silence_of_named_daemon(const GlobalOptions& options);
 // An option such as `--interval 500ms`.

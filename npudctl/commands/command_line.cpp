@@ -1,8 +1,5 @@
 #include "npudctl/commands/command_line.h"
 
-#include <iostream>
-#include <nlohmann/json.hpp>
-
 #include "config/setting.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
@@ -37,22 +34,12 @@ int refuse_missing_command(const CLI::App& program, const std::vector<Command>& 
               kWrongUsage);
 }
 
-// A bundle is also how a daemon that hangs is reported, so only that one may be done without.
-Command bundle_of_named_daemon(CLI::App& program) {
-  Command command = bundle_command(program);
-  command.run = [run = std::move(command.run)](const GlobalOptions& options) {
-    const MaybeError error = silence_of_named_daemon(options);
-    return error && error->kind != ErrorKind::kTimeout ? fail(*error) : run(options);
-  };
-  return command;
-}
-
 }  // namespace
 
 MaybeError silence_of_named_daemon(const GlobalOptions& options) {
-  const Client client(options.socket);
+  Client client(options.socket);
   if (!options.prefers_daemon() || !client.is_named()) return std::nullopt;
-  const auto status = client.get("/v1/status");
+  const auto status = client.status();
   return status ? std::nullopt : MaybeError(status.error());
 }
 
@@ -61,6 +48,10 @@ int fail(const Error& error, int status) {
     std::cerr << "npudctl: " << printable(line) << '\n';
   }
   return status;
+}
+
+int fail(const Error& error) {
+  return fail(error, error.code == kUsersMistake ? kWrongUsage : kFailure);
 }
 
 CLI::Option* add_duration_option(CLI::App& command, const std::string& name, Duration& value,
@@ -83,8 +74,8 @@ int run_command_line(int argc, char** argv) {
   add_global_options(program, options);
   std::vector<Command> commands;
   for (const auto add : {status_command, top_command, events_command, profile_command, artifacts_command,
-                         explain_command, debug_command, doctor_command, bundle_of_named_daemon,
-                         reload_command, poll_command, pause_command, resume_command}) {
+                         explain_command, debug_command, doctor_command, bundle_command, reload_command,
+                         poll_command, pause_command, resume_command}) {
     commands.push_back(add(program));
     add_global_options(*commands.back().arguments, options);
   }

@@ -1,8 +1,4 @@
-#include <iostream>
-#include <nlohmann/json.hpp>
-
 #include "config/locations.h"
-#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/doctor/diagnosis.h"
 #include "npudctl/doctor/report.h"
@@ -15,10 +11,10 @@ int run_doctor(const GlobalOptions& options) {
     if (const auto rootfs = resolve_rootfs(options.local.rootfs); !rootfs)
       return fail(rootfs.error(), kWrongUsage);
   }
-  const nlohmann::json diagnosis = diagnose(options.socket, options.local);
-  std::cout << (options.json ? json_text(diagnosis)
+  const Diagnosis diagnosis = diagnose(options);
+  std::cout << (options.json ? json_text(diagnosis_json(diagnosis))
                              : render_diagnosis(diagnosis, Terminal::of_standard_output()));
-  return count_findings(diagnosis, "error") > 0 ? kFailure : 0;
+  return diagnosis.count(doctor::Severity::kError) > 0 ? kFailure : 0;
 }
 
 }  // namespace

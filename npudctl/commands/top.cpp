@@ -1,30 +1,28 @@
-#include <iostream>
-
-#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
+#include "npudctl/top/feed.h"
 #include "npudctl/top/session.h"
 
 namespace npud {
 namespace {
 
-int print_top_document(const top::SourceSettings& settings) {
-  top::Source source(settings, top::Source::Use::kOnce);
-  auto document = source.status();
-  if (!document) return fail(document.error(), source.misconfigured() ? kWrongUsage : kFailure);
-  const auto history = source.history();
+int print_top_document(const BackendSettings& settings) {
+  DaemonOrLocal backend(settings);
+  const auto status = top::status_with_events(backend);
+  if (!status) return fail(status.error());
+  const auto history = backend.history();
   if (!history) return fail(history.error());
-  (*document)["history"] = *history;
-  std::cout << json_text(*document);
+  nlohmann::json document = json_of(*status);
+  document["history"] = json_of(*history).at("devices");
+  std::cout << json_text(document);
   return 0;
 }
 
 int run_top(const GlobalOptions& options, Duration interval) {
-  const top::SourceSettings settings{options.socket, options.local, options.prefers_daemon()};
-  if (options.json) return print_top_document(settings);
+  if (options.json) return print_top_document(options);
   if (const auto error = silence_of_named_daemon(options)) return fail(*error);
   auto screen = top::Screen::open();
   if (!screen) return fail(screen.error(), kWrongUsage);
-  const MaybeError mistake = top::run_session(std::move(*screen), settings, interval);
+  const MaybeError mistake = top::run_session(std::move(*screen), options, interval);
   return mistake ? fail(*mistake, kWrongUsage) : 0;
 }
 

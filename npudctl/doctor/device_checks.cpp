@@ -10,31 +10,31 @@
 namespace npud::doctor {
 namespace {
 
-double labelled(const json& device, const char* key, const char* label) {
-  return device.contains(key) ? figure_at(device.at(key), label).value_or(0) : 0;
+double labelled(const Figures& figures, const char* label) {
+  return figures.contains(label) ? figures.at(label) : 0;
 }
 
-std::string device_log_command(const json& device) {
-  return kernel_log_command({device.value("driver", ""), device.value("bus_id", "")});
+std::string device_log_command(const ShownDevice& device) {
+  return kernel_log_command({device.identity.driver, device.identity.bus_id});
 }
 
 // Empty unless the clock is capped.
-std::string cap_of(const json& device) {
-  const Figure limit = figure_at(device, "frequency_limit_hertz");
-  const Figure highest = figure_at(device, "frequency_max_hertz");
+std::string cap_of(const ShownDevice& device) {
+  const Figure limit = device.values.frequency_limit_hertz;
+  const Figure highest = device.values.frequency_max_hertz;
   if (!limit || !(limit < highest)) return "";
   return fmt::format("clock capped at {} of {}", format_rounded(limit, "", 1e6),
                      format_rounded(highest, " MHz", 1e6));
 }
 
-std::optional<Finding> throttling_of(const json& device, const Facts& facts) {
+std::optional<Finding> throttling_of(const ShownDevice& device, const Facts& facts) {
   std::vector<std::string> reasons;
   for (const char* reason : {"thermal", "power", "other"}) {
-    if (labelled(device, "throttled", reason) != 0) reasons.emplace_back(reason);
+    if (labelled(device.values.throttled, reason) != 0) reasons.emplace_back(reason);
   }
   if (reasons.empty()) return std::nullopt;
   std::vector<std::string> parts{join(reasons, " and ") + " throttling is in force"};
-  if (const Figure heat = main_temperature(device.value("temperature_celsius", Figures())))
+  if (const Figure heat = main_temperature(device.values.temperature_celsius))
     parts.push_back(format_rounded(heat, " C"));
   if (const std::string cap = cap_of(device); !cap.empty()) parts.push_back(cap);
   return Finding{"throttled",
@@ -47,12 +47,12 @@ std::optional<Finding> throttling_of(const json& device, const Facts& facts) {
                  facts.npudctl("status --watch")};
 }
 
-std::string uncap_command(const json& device, const Facts& facts) {
-  const std::string bus_id = device.value("bus_id", "");
-  const double hertz = figure_at(device, "frequency_max_hertz").value_or(0);
-  for (const json& node : list_at(facts.status, "devfreq")) {
-    const std::string name = node.value("name", "");
-    if (name == bus_id || name == device.value("name", ""))
+std::string uncap_command(const ShownDevice& device, const Facts& facts) {
+  const std::string& bus_id = device.identity.bus_id;
+  const double hertz = device.values.frequency_max_hertz.value_or(0);
+  for (const DevfreqReading& node : facts.status.devfreq) {
+    const std::string& name = node.name;
+    if (name == bus_id || name == device.name)
       return fmt::format("echo {:.0f} | sudo tee {}", hertz,
                          shell_word("/sys/class/devfreq/" + name + "/max_freq"));
   }
@@ -62,7 +62,7 @@ std::string uncap_command(const json& device, const Facts& facts) {
                      shell_word(fmt::format("{}/{}/{}", kPciDevicesFolder, bus_id, file)));
 }
 
-std::optional<Finding> clock_cap_of(const json& device, const Facts& facts) {
+std::optional<Finding> clock_cap_of(const ShownDevice& device, const Facts& facts) {
   const std::string cap = cap_of(device);
   if (cap.empty() || throttling_of(device, facts)) return std::nullopt;
   return Finding{"clock_capped",
@@ -74,10 +74,11 @@ std::optional<Finding> clock_cap_of(const json& device, const Facts& facts) {
                  uncap_command(device, facts)};
 }
 
-std::optional<Finding> ill_health_of(const json& device, const Facts& facts) {
-  const std::string health = device.value("health", "");
-  const std::string reason = device.value("health_reason", "its health is " + health);
-  if (health == "failed") {
+std::optional<Finding> ill_health_of(const ShownDevice& device, const Facts& facts) {
+  const HealthState health = device.health.state;
+  const std::string reason =
+      device.health.reason.empty() ? fmt::format("its health is {}", name_of(health)) : device.health.reason;
+  if (health == HealthState::kFailed) {
     return Finding{"device_failed",
                    Severity::kError,
                    "An NPU has failed",
@@ -85,16 +86,16 @@ std::optional<Finding> ill_health_of(const json& device, const Facts& facts) {
                    "Stop its jobs, then reset it or reboot. First keep what the kernel says:",
                    device_log_command(device)};
   }
-  if (health == "unknown") {
+  if (health == HealthState::kUnknown) {
     return Finding{"device_unknown",
                    Severity::kError,
                    "An NPU's health is unknown",
                    {reason},
                    "Do not rely on it until it answers. Mend any cause above; else it may need a reset. The "
                    "kernel may say more:",
-                   kernel_log_command({device.value("driver", "")})};
+                   kernel_log_command({device.identity.driver})};
   }
-  if (health != "degraded" || (contains(reason, "throttl") && throttling_of(device, facts)))
+  if (health != HealthState::kDegraded || (device.degraded_by_throttling && throttling_of(device, facts)))
     return std::nullopt;
   return Finding{"device_degraded",
                  Severity::kWarning,
@@ -104,10 +105,10 @@ std::optional<Finding> ill_health_of(const json& device, const Facts& facts) {
                  device_log_command(device)};
 }
 
-std::optional<Finding> memory_errors_of(const json& device, const Facts& facts) {
-  const double count = labelled(device, "ecc_errors", "uncorrectable");
+std::optional<Finding> memory_errors_of(const ShownDevice& device, const Facts& facts) {
+  const double count = labelled(device.values.ecc_errors, "uncorrectable");
   if (count <= 0) return std::nullopt;
-  const std::string serial = device.value("serial", "");
+  const std::string& serial = device.identity.serial;
   return Finding{"uncorrectable_errors",
                  Severity::kError,
                  "An NPU has had uncorrectable errors",
@@ -117,9 +118,9 @@ std::optional<Finding> memory_errors_of(const json& device, const Facts& facts) 
                  "sudo " + facts.npudctl("bundle")};
 }
 
-std::optional<Finding> link_errors_of(const json& device, const Facts& /*facts*/) {
-  const double fatal = labelled(device, "pcie_errors", "fatal");
-  const double nonfatal = labelled(device, "pcie_errors", "nonfatal");
+std::optional<Finding> link_errors_of(const ShownDevice& device, const Facts& /*facts*/) {
+  const double fatal = labelled(device.values.pcie_errors, "fatal");
+  const double nonfatal = labelled(device.values.pcie_errors, "nonfatal");
   if (fatal + nonfatal <= 0) return std::nullopt;
   return Finding{"pcie_errors",
                  fatal > 0 ? Severity::kError : Severity::kWarning,
@@ -127,15 +128,15 @@ std::optional<Finding> link_errors_of(const json& device, const Facts& /*facts*/
                  {fmt::format("{:.0f} fatal and {:.0f} non-fatal since boot", fatal, nonfatal)},
                  "Reseat the card, and check its riser and power. To see which errors they were:",
                  "grep -v ' 0$' " +
-                     shell_word(fmt::format("{}/{}", kPciDevicesFolder, device.value("bus_id", ""))) +
+                     shell_word(fmt::format("{}/{}", kPciDevicesFolder, device.identity.bus_id)) +
                      "/aer_dev_*fatal"};
 }
 
-std::optional<Finding> slow_link_of(const json& device, const Facts& /*facts*/) {
-  const Figure width = figure_at(device, "pcie_link_width");
-  const Figure widest = figure_at(device, "pcie_link_max_width");
-  const Figure speed = figure_at(device, "pcie_link_speed_transfers_per_second");
-  const Figure fastest = figure_at(device, "pcie_link_max_speed_transfers_per_second");
+std::optional<Finding> slow_link_of(const ShownDevice& device, const Facts& /*facts*/) {
+  const Figure width = device.values.pcie_link_width;
+  const Figure widest = device.values.pcie_link_max_width;
+  const Figure speed = device.values.pcie_link_speed_transfers_per_second;
+  const Figure fastest = device.values.pcie_link_max_speed_transfers_per_second;
   std::vector<std::string> parts;
   if (width && width < widest) parts.push_back(fmt::format("{:g} of {:g} lanes", *width, *widest));
   if (speed && speed < fastest)
@@ -149,17 +150,17 @@ std::optional<Finding> slow_link_of(const json& device, const Facts& /*facts*/) 
       "Reseat the card, or use a better slot; check the firmware's PCIe settings. To see what card and slot "
       "can do:",
       fmt::format("d=$(realpath {}) && grep . \"$d\"/*_link_* \"$d\"/../max_link_*",
-                  shell_word(fmt::format("{}/{}", kPciDevicesFolder, device.value("bus_id", ""))))};
+                  shell_word(fmt::format("{}/{}", kPciDevicesFolder, device.identity.bus_id)))};
 }
 
 }  // namespace
 
 void check_devices(const Facts& facts, Findings& findings) {
-  for (const json& device : list_at(facts.status, "devices")) {
-    if (!device.value("present", true)) continue;
-    const std::string name = device.value("name", "");
+  for (const ShownDevice& device : facts.status.devices) {
+    if (!device.present) continue;
+    const std::string& name = device.name;
     // Card numbers can differ by user; the bus id finds the card.
-    const std::string bus_id = device.value("bus_id", "");
+    const std::string& bus_id = device.identity.bus_id;
     const std::string label = bus_id.empty() || bus_id == name ? name : fmt::format("{} ({})", name, bus_id);
     for (const auto check :
          {ill_health_of, throttling_of, clock_cap_of, memory_errors_of, link_errors_of, slow_link_of}) {

@@ -2,53 +2,68 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "core/base/text.h"
 #include "core/base/version.h"
 #include "npudctl/doctor/checks.h"
 
-namespace npud::doctor {
+namespace npud {
 namespace {
 
 constexpr size_t kMostEvidenceLines = 20;
 constexpr size_t kLongestFixBytes = 32768;  // Beyond any quoted path, so that no command is cut.
 
-json finding_json(const Finding& finding) {
-  json result{{"id", finding.id.text},
-              {"severity", kSeverityNames.at(static_cast<size_t>(finding.severity))},
-              {"message", printable(finding.message)},
-              {"evidence", json::array()},
-              {"advice", printable(finding.advice)},
-              {"fix", printable(finding.fix, kLongestFixBytes)},
-              {"devices", finding.devices}};
-  const size_t shown = std::min(finding.evidence.size(), kMostEvidenceLines);
-  for (size_t i = 0; i < shown; ++i) result["evidence"].push_back(printable(finding.evidence[i]));
-  if (shown < finding.evidence.size())
-    result["evidence"].push_back(fmt::format("and {} more", finding.evidence.size() - shown));
-  return result;
+void make_fit_to_show(doctor::Finding& finding) {
+  if (const size_t lines = finding.evidence.size(); lines > kMostEvidenceLines) {
+    finding.evidence.resize(kMostEvidenceLines);
+    finding.evidence.push_back(fmt::format("and {} more", lines - kMostEvidenceLines));
+  }
+  for (std::string& line : finding.evidence) line = printable(line);
+  for (std::string& name : finding.devices) name = printable(name);
+  finding.message = printable(finding.message);
+  finding.advice = printable(finding.advice);
+  finding.fix = printable(finding.fix, kLongestFixBytes);
 }
 
-json judge(const Facts& facts) {
+}  // namespace
+
+Diagnosis diagnose(const BackendSettings& settings) {
+  using namespace doctor;
+  Facts facts = gather_facts(settings);
   Findings findings;
   for (const auto check :
        {check_daemon, check_sources, check_presence, check_devices, check_events, check_jobs, check_disks})
     check(facts, findings);
-  json document{{"version", version()},
-                {"timestamp_seconds", unix_seconds_now()},
-                {"source", facts.from_daemon ? "daemon" : "local"},
-                {"devices", json::array()},
-                {"findings", json::array()}};
-  for (const char* key : {"host", "rootfs"}) {
-    if (facts.status.contains(key)) document[key] = facts.status.at(key);
+  Diagnosis diagnosis{.source = facts.from_daemon ? Origin::kDaemon : Origin::kLocal,
+                      .findings = findings.sorted()};
+  if (facts.has_status) diagnosis.status = std::move(facts.status);
+  std::ranges::for_each(diagnosis.findings, make_fit_to_show);
+  return diagnosis;
+}
+
+nlohmann::json diagnosis_json(const Diagnosis& diagnosis) {
+  nlohmann::json document{{"version", version()},
+                          {"timestamp_seconds", unix_seconds_now()},
+                          {"source", name_of(diagnosis.source)},
+                          {"devices", nlohmann::json::array()},
+                          {"findings", nlohmann::json::array()}};
+  if (diagnosis.status) {
+    document["host"] = printable(diagnosis.status->host);
+    document["rootfs"] = printable(diagnosis.status->rootfs);
+    for (const ShownDevice& device : diagnosis.status->devices)
+      document["devices"].push_back(printable(device.name));
   }
-  for (const json& device : list_at(facts.status, "devices"))
-    document["devices"].push_back(device.value("name", ""));
-  for (const Finding& finding : findings.sorted()) document["findings"].push_back(finding_json(finding));
+  for (const doctor::Finding& finding : diagnosis.findings) {
+    document["findings"].push_back({{"id", finding.id.text},
+                                    {"severity", name_of(finding.severity)},
+                                    {"message", finding.message},
+                                    {"evidence", finding.evidence},
+                                    {"advice", finding.advice},
+                                    {"fix", finding.fix},
+                                    {"devices", finding.devices}});
+  }
   return document;
 }
 
-}  // namespace
-}  // namespace npud::doctor
-
-nlohmann::json npud::diagnose(const std::string& socket, const LocalSettings& local) {
-  return doctor::judge(doctor::gather_facts(socket, local));
-}
+}  // namespace npud

@@ -14,20 +14,19 @@ constexpr double kShareOfFreeSpace = 0.25;
 constexpr double kNearlyFullRatio = 0.05;
 constexpr size_t kArtifactsAsEvidence = 5;
 
-double bytes_of(const json& artifact) {
-  return artifact.value("bytes", 0.0);
+double bytes_of(const ShownArtifact& artifact) {
+  return static_cast<double>(artifact.bytes);
 }
 
 // A log folder's size includes the dumps inside it.
-double total_bytes_of(const std::vector<json>& artifacts) {
+double total_bytes_of(const std::vector<ShownArtifact>& artifacts) {
   std::vector<std::string> log_folders;
-  for (const json& artifact : artifacts) {
-    if (artifact.value("kind", "") == "logs" && artifact.contains("path"))
-      log_folders.push_back(artifact.value("path", "") + "/");
+  for (const ShownArtifact& artifact : artifacts) {
+    if (artifact.kind == "logs" && !artifact.path.empty()) log_folders.push_back(artifact.path + "/");
   }
   double total = 0;
-  for (const json& artifact : artifacts) {
-    const std::string path = artifact.value("path", "") + (artifact.value("kind", "") == "logs" ? "" : "/");
+  for (const ShownArtifact& artifact : artifacts) {
+    const std::string path = artifact.path + (artifact.kind == "logs" ? "" : "/");
     const auto holds_it = [&](const std::string& folder) { return path.starts_with(folder); };
     if (std::ranges::none_of(log_folders, holds_it)) total += bytes_of(artifact);
   }
@@ -35,13 +34,13 @@ double total_bytes_of(const std::vector<json>& artifacts) {
 }
 
 // Only a folder that is a dump as a whole is offered for removal: others hold their owner's files too.
-void advise_on_largest(const json& artifact, const Facts& facts, Finding& finding) {
-  const std::string path = artifact.value("path", "");
-  const auto& kind_of = spec_named(artifact.value("vendor", "")).artifacts.kind_of;
+void advise_on_largest(const ShownArtifact& artifact, const Facts& facts, Finding& finding) {
+  const std::string& path = artifact.path;
+  const auto& kind_of = spec_named(artifact.vendor).artifacts.kind_of;
   if (path.empty()) {
     finding.advice = "Only their owners and operators may see where they are:";
     finding.fix = "sudo " + facts.npudctl("artifacts");
-  } else if (kind_of && kind_of(base_name(path), true) == artifact.value("kind", "")) {
+  } else if (kind_of && kind_of(base_name(path), true) == artifact.kind) {
     finding.advice =
         "Turn off the switch that writes them. If the largest is no longer needed, its owner can remove it:";
     finding.fix = "rm -rI -- " + shell_word(path);
@@ -65,12 +64,10 @@ void check_disks(const Facts& facts, Findings& findings) {
     if (disk.free_bytes) finding.message += " of a disk that has " + format_bytes(disk.free_bytes) + " left";
     std::ranges::stable_sort(disk.artifacts, std::greater(), bytes_of);
     disk.artifacts.resize(std::min(disk.artifacts.size(), kArtifactsAsEvidence));
-    for (const json& artifact : disk.artifacts) {
+    for (const ShownArtifact& artifact : disk.artifacts) {
       finding.evidence.push_back(fmt::format(
-          "{} {} {}: {}", format_bytes(bytes_of(artifact)), artifact.value("vendor", ""),
-          artifact.value("kind", ""),
-          artifact.value("path",
-                         fmt::format("a folder of uid {}", artifact.value("owner_uid", uint32_t{0})))));
+          "{} {} {}: {}", format_bytes(bytes_of(artifact)), artifact.vendor, artifact.kind,
+          artifact.path.empty() ? fmt::format("a folder of uid {}", artifact.owner) : artifact.path));
     }
     advise_on_largest(disk.artifacts.front(), facts, finding);
     findings.add(std::move(finding));

@@ -12,39 +12,36 @@ namespace {
 constexpr int64_t kRepeatedResets = 3;
 constexpr size_t kResetsAsEvidence = 5;
 
-std::string reset_text(const json& event) {
-  std::string holder = event.value("/details/held_by"_json_pointer, "");
-  if (event.contains("pid"))
-    holder = fmt::format("{} (pid {})", event.value("command", "a process"), event.value("pid", 0));
-  const std::string repeats = event_count(event) == 1
-                                  ? ""
-                                  : fmt::format(" and {} more by {}", event_count(event) - 1,
-                                                format_local_time(event_last_seconds(event)));
-  return "reset at " + format_local_time(event.value("timestamp_seconds", 0.0)) + repeats +
+std::string reset_text(const ShownEvent& event) {
+  std::string holder = event.details.contains("held_by") ? event.details.at("held_by") : "";
+  if (event.pid != 0)
+    holder = fmt::format("{} (pid {})", event.command.empty() ? "a process" : event.command, event.pid);
+  const std::string repeats = event.count == 1 ? ""
+                                               : fmt::format(" and {} more by {}", event.count - 1,
+                                                             format_local_time(event.last_seconds()));
+  return "reset at " + format_local_time(event.timestamp_seconds) + repeats +
          (holder.empty() ? "" : ", held by " + holder);
 }
 
 std::string present_holders(const std::string& device, const Facts& facts) {
   std::vector<std::string> holders;
-  for (const json& process : list_at(facts.status, "processes")) {
-    if (process.value("device", "") == device)
-      holders.push_back(fmt::format("{} (pid {})", process.value("command", ""), process.value("pid", 0)));
+  for (const ShownProcess& process : facts.status.processes) {
+    if (process.device == device) holders.push_back(fmt::format("{} (pid {})", process.command, process.pid));
   }
   return holders.empty() ? "" : "held now by " + join(holders, ", ");
 }
 
-void check_resets(const json& device, const Facts& facts, Findings& findings) {
-  const std::string name = device.value("name", "");
+void check_resets(const ShownDevice& device, const Facts& facts, Findings& findings) {
+  const std::string& name = device.name;
   std::vector<std::string> evidence;
   int64_t resets = 0;
   double first = unix_seconds_now();
-  for (const json& event : facts.events) {
+  for (const ShownEvent& event : facts.events) {
     // Any user can write a reset into a file, so only the kernel's count.
-    if (event.value("kind", "") == "reset" && event.value("device", "") == name &&
-        !event.contains("owner_uid")) {
+    if (event.kind == EventKind::kReset && event.device == name && !event.owner) {
       evidence.push_back(reset_text(event));
-      resets += event_count(event);
-      first = std::min(first, event.value("timestamp_seconds", first));
+      resets += event.count;
+      first = std::min(first, event.timestamp_seconds);
     }
   }
   std::string how_often = fmt::format("{} times in the last day", resets);
@@ -52,7 +49,7 @@ void check_resets(const json& device, const Facts& facts, Findings& findings) {
     how_often = fmt::format("{} times since {}", resets, format_local_time(first));
   if (resets < kRepeatedResets) {
     // A counter can include routine resets, such as one after each job, so it serves only where no log does.
-    const double counted = figure_at(device, "resets").value_or(0);
+    const double counted = device.values.resets.value_or(0);
     if (spec_of_device(device).logs.read_kernel_line || counted < double{kRepeatedResets}) return;
     how_often = fmt::format("{:.0f} times since its driver was loaded", counted);
     evidence = {fmt::format("the driver's reset counter is {:.0f}", counted)};
@@ -67,18 +64,17 @@ void check_resets(const json& device, const Facts& facts, Findings& findings) {
        evidence,
        "One job each time points to its model or runtime; different jobs point to power, heat or the chip. "
        "To see what led to the resets:",
-       kernel_log_command({device.value("driver", ""), device.value("bus_id", "")}),
+       kernel_log_command({device.identity.driver, device.identity.bus_id}),
        {name}});
 }
 
 void summarise_failures(const Facts& facts, Findings& findings) {
   std::map<std::string, std::pair<int64_t, double>> groups;  // Count and latest time.
-  for (const json& event : facts.events) {
-    if (event.value("kind", "") == "health_unknown") continue;  // A lost reading is no failure.
-    auto& [count, latest] =
-        groups[event.value("device", event.value("vendor", "")) + " " + event.value("kind", "")];
-    count += event_count(event);
-    latest = std::max(latest, event_last_seconds(event));
+  for (const ShownEvent& event : facts.events) {
+    if (event.kind == EventKind::kHealthUnknown) continue;  // A lost reading is no failure.
+    auto& [count, latest] = groups[fmt::format("{} {}", event_subject(event), name_of(event.kind))];
+    count += event.count;
+    latest = std::max(latest, event.last_seconds());
   }
   for (const auto& [what, group] : groups) {
     findings.add(
@@ -94,7 +90,7 @@ void summarise_failures(const Facts& facts, Findings& findings) {
 }  // namespace
 
 void check_events(const Facts& facts, Findings& findings) {
-  for (const json& device : list_at(facts.status, "devices")) check_resets(device, facts, findings);
+  for (const ShownDevice& device : facts.status.devices) check_resets(device, facts, findings);
   summarise_failures(facts, findings);
 }
 

@@ -1,45 +1,31 @@
 #include "npudctl/doctor/facts.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
-#include "config/config_json.h"
 #include "config/locations.h"
 #include "core/base/shell.h"
 #include "core/host/linux_host.h"
-#include "engine/api/status_json.h"
-#include "npudctl/client.h"
-#include "npudctl/local_engine.h"
+#include "npudctl/daemon_or_local.h"
 
 namespace npud::doctor {
 namespace {
 
-constexpr double kDaySeconds = 24 * 3600;
 constexpr size_t kProfilesJudged = 16;
 constexpr auto kSearchTimeout = std::chrono::seconds(5);
 
-// Gives the artifacts.
-json ask_daemon(const Client& client, Facts& facts) {
-  const auto ask = [&](const std::string& target) {
-    auto reply = client.get(target);
-    if (!reply) facts.unanswered.push_back(target + ": " + reply.error().message);
-    return std::move(reply).value_or(json::object());
-  };
-  facts.config = ask("/v1/config");
-  facts.events =
-      list_at(ask(fmt::format("/v1/events?since={:.0f}", unix_seconds_now() - kDaySeconds)), "events");
-  facts.profiles = list_at(ask(fmt::format("/v1/profiles?limit={}", kProfilesJudged)), "profiles");
-  return list_at(ask("/v1/artifacts"), "artifacts");
+template <typename Reply>
+Reply answer_to(const std::string& route, Result<Reply> reply, Facts& facts) {
+  if (!reply) facts.unanswered.push_back(route + ": " + reply.error().message);
+  return std::move(reply).value_or({});
 }
 
 // The daemon runs on what it once read, but its next start reads the file as it is now.
 void recheck_daemons_file(const LocalSettings& local, Facts& facts) {
   const bool named = !local.config_file.empty();
-  facts.config_file = named ? local.config_file : facts.status.value("config_file", "");
+  facts.config_file = named ? local.config_file : facts.status.config_file;
   if (!named && !facts.config_file.starts_with('/')) return;
   const auto config = load_config(facts.config_file, builtin_collectors());
   // The daemon may have other rights, or other mounts.
@@ -61,55 +47,38 @@ Config load_or_default(const std::string& file, Facts& facts) {
   return std::move(config).value_or(default_config(builtin_collectors()));
 }
 
-// Gives the artifacts.
-json look_by_itself(const LocalSettings& local, Facts& facts) {
-  spdlog::set_level(spdlog::level::off);
+// A mistake in the configuration is a finding, and no reason to stop.
+Result<std::unique_ptr<Backend>> open_despite_mistakes(const LocalSettings& local, Facts& facts) {
   const auto rootfs = resolve_rootfs(local.rootfs.empty() ? "/" : local.rootfs);
   if (!rootfs) {
     facts.config_error = rootfs.error();
-    return json::array();
+    return rootfs.error();
   }
   const Config config = load_or_default(local.config_file, facts);
-  Engine engine(builtin_collectors(), config, *rootfs);
-  engine.poll_once();
-  engine.take_second_samples();
-  engine.read_logs_once();
-
-  const Viewer caller{.is_operator = true};  // It has read only what the caller could.
-  History& history = *engine.logs().history();
-  const double since = unix_seconds_now() - kDaySeconds;
-  facts.status = status_json(engine.snapshot(), caller);
-  facts.config = config_json(config);
-  facts.events = events_json(
-      history.events([&](const Event& event) { return event.timestamp_seconds >= since; }, EventLog::kLimit),
-      builtin_collectors(), caller);
-  for (const KeptProfile& kept : history.profiles([](const KeptProfile&) { return true; }, kProfilesJudged)) {
-    facts.profiles.push_back(profile_json(kept.profile, *kept.vendor, 0));
-    facts.profiles.back()["source"] = kept.source;
-  }
-  return artifacts_json(engine.logs().artifacts(), caller);
+  return {std::make_unique<LocalBackend>(std::make_shared<Engine>(builtin_collectors(), config, *rootfs),
+                                         config, Look::kAtEverything)};
 }
 
-std::vector<UnboundDevice> find_unbound_devices(const json& status) {
+std::vector<UnboundDevice> find_unbound_devices(const Status& status) {
   std::vector<UnboundDevice> found;
   Deadline deadline;
-  LinuxHost host(status.value("rootfs", "/"), deadline);
+  LinuxHost host(status.rootfs, deadline);
   deadline.start(kSearchTimeout);
-  for (const json& collector : list_at(status, "collectors")) {
-    const DoctorRules& rules = spec_named(collector.value("name", "")).doctor;
-    if (rules.find_unbound && collector.value("state", "") != "disabled")
+  for (const CollectorState& collector : status.collectors) {
+    const DoctorRules& rules = spec_named(collector.name).doctor;
+    if (rules.find_unbound && collector.state != Activity::kDisabled)
       std::ranges::move(rules.find_unbound(host), std::back_inserter(found));
   }
   deadline.finish();
   return found;
 }
 
-std::vector<Disk> group_by_disk(const json& artifacts) {
+std::vector<Disk> group_by_disk(const std::vector<ShownArtifact>& artifacts) {
   std::map<std::optional<dev_t>, Disk> disks;
   Deadline deadline;
   deadline.start(kSearchTimeout);
-  for (const json& artifact : artifacts) {
-    const std::string path = artifact.value("path", "");
+  for (const ShownArtifact& artifact : artifacts) {
+    const std::string& path = artifact.path;
     struct stat file{};
     struct statvfs space{};
     const bool known =
@@ -133,49 +102,37 @@ std::string option_text(const char* name, const std::string& value) {
 
 }  // namespace
 
-Facts gather_facts(const std::string& socket, const LocalSettings& local) {
+Facts gather_facts(const BackendSettings& settings) {
   Facts facts;
-  const Client client(socket);
-  // A daemon found by default would answer about another tree than the one asked for.
-  if (!local.given() || !socket.empty()) {
-    auto status = client.get("/v1/status");
-    facts.from_daemon = static_cast<bool>(status);
-    if (status) {
-      facts.status = std::move(*status);
-    } else {
-      facts.daemon_error = status.error();
-    }
-  }
-  facts.options = option_text("--socket", socket);
-  // A daemon that was named may watch another machine than this.
-  if (facts.daemon_error && client.is_named() && !local.given()) return facts;
+  DaemonOrLocal backend(settings, StandIn::kIfItFails,
+                        [&] { return open_despite_mistakes(settings.local, facts); });
+  auto status = backend.status();
+  facts.daemon_error = backend.daemon_error();
+  facts.options = option_text("--socket", settings.socket);
+  if (!status) return facts;
+  facts.has_status = true;
+  facts.status = std::move(*status);
+  facts.from_daemon = !backend.is_local();
   if (facts.from_daemon) {
-    recheck_daemons_file(local, facts);
+    recheck_daemons_file(settings.local, facts);
   } else {
-    facts.options +=
-        option_text("--path.rootfs", local.rootfs) + option_text("--config.file", local.config_file);
+    facts.options += option_text("--path.rootfs", settings.local.rootfs) +
+                     option_text("--config.file", settings.local.config_file);
   }
-  facts.disks = group_by_disk(facts.from_daemon ? ask_daemon(client, facts) : look_by_itself(local, facts));
+  facts.config = answer_to("/v1/config", backend.config(), facts);
+  facts.events =
+      answer_to("/v1/events", backend.events({.since = unix_seconds_now() - kDaySeconds}), facts).events;
+  facts.profiles = answer_to("/v1/profiles", backend.profile_verdicts(kProfilesJudged), facts).profiles;
+  facts.disks = group_by_disk(answer_to("/v1/artifacts", backend.artifacts(), facts).artifacts);
   // This machine's bus says nothing of a replayed one.
-  if (!facts.status.value("replay", false)) facts.unbound = find_unbound_devices(facts.status);
+  if (!facts.status.replay) facts.unbound = find_unbound_devices(facts.status);
   return facts;
 }
 
-const json& list_at(const json& object, const char* key) {
-  static const json none = json::array();
-  return object.contains(key) && object.at(key).is_array() ? object.at(key) : none;
-}
-
-const CollectorSpec& spec_named(const std::string& name) {
-  static const CollectorSpec none;
-  const auto spec = std::ranges::find(builtin_collectors(), name, &CollectorSpec::name);
-  return spec == builtin_collectors().end() ? none : *spec;
-}
-
-const CollectorSpec& spec_of_device(const json& device) {
-  const CollectorSpec& by_vendor = spec_named(device.value("vendor", ""));
+const CollectorSpec& spec_of_device(const ShownDevice& device) {
+  const CollectorSpec& by_vendor = spec_named(device.identity.vendor);
   for (const CollectorSpec& spec : builtin_collectors()) {
-    if (std::ranges::count(spec.drivers, device.value("driver", "")) > 0) return spec;
+    if (std::ranges::count(spec.drivers, device.identity.driver) > 0) return spec;
   }
   return by_vendor;
 }

@@ -1,26 +1,22 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "core/model/collector_spec.h"
+#include "engine/api/shown.h"
 #include "npudctl/doctor/port.h"
 
 namespace npud {
-struct LocalSettings;
+struct BackendSettings;
 }
 
 namespace npud::doctor {
-
-using nlohmann::json;
 
 // A file system, and the dumps and log folders on it.
 struct Disk {
   Figure free_bytes;  // Unknown for those whose place the caller may not see.
   Figure total_bytes;
-  std::vector<json> artifacts;
+  std::vector<ShownArtifact> artifacts;
 };
 
-// All that the checks judge. The documents are the control API's, whoever made them.
+// All that the checks judge.
 struct Facts {
   bool from_daemon = false;
   std::string options;  // What makes another npudctl command look at the same, such as " --socket x".
@@ -29,10 +25,11 @@ struct Facts {
   std::string config_file;
   std::optional<PortTrouble> port;
 
-  json status = json::object();
-  json config = json::object();
-  json events = json::array();  // Of the last day.
-  json profiles = json::array();
+  bool has_status = false;
+  Status status;
+  Config config;
+  std::vector<ShownEvent> events;  // Of the last day.
+  std::vector<ProfileVerdict> profiles;
   std::vector<std::string> unanswered;  // Why some of those are empty.
   std::vector<UnboundDevice> unbound;
   std::vector<Disk> disks;
@@ -40,12 +37,8 @@ struct Facts {
   std::string npudctl(const std::string& words) const { return "npudctl" + options + " " + words; }
 };
 
-Facts gather_facts(const std::string& socket, const LocalSettings& local);
+Facts gather_facts(const BackendSettings& settings);
 
-// The array under the key; empty if there is none.
-const json& list_at(const json& object, const char* key);
-// An empty spec for what this build does not know.
-const CollectorSpec& spec_named(const std::string& name);
-const CollectorSpec& spec_of_device(const json& device);
+const CollectorSpec& spec_of_device(const ShownDevice& device);
 
 }  // namespace npud::doctor

@@ -65,6 +65,10 @@ struct FindingId {
 enum class Severity { kError, kWarning, kInfo };
 inline constexpr auto kSeverityNames = std::to_array<std::string_view>({"error", "warning", "info"});
 
+inline std::string_view name_of(Severity severity) {
+  return kSeverityNames.at(static_cast<size_t>(severity));
+}
+
 struct Finding {
   FindingId id;
   Severity severity = Severity::kWarning;

@@ -11,15 +11,17 @@ namespace {
 constexpr const char* kChangeTheJob =
     "Change this where the job is started (its shell, unit or container), and restart it:";
 
-std::string job_text(const json& process) {
-  const std::string unit = process.value("unit", "");
-  return fmt::format("{} (pid {}{})", process.value("command", ""), process.value("pid", 0),
-                     unit.ends_with(".service") ? ", " + unit : "");
+std::string job_text(const std::string& command, int pid, const std::string& unit = "") {
+  return fmt::format("{} (pid {}{})", command, pid, unit.ends_with(".service") ? ", " + unit : "");
 }
 
-void check_switches(const json& process, const Facts& facts, Findings& findings) {
-  if (!process.value("debug", false)) return;
-  const auto names = process.value("debug_switches", std::vector<std::string>());
+std::string job_text(const ShownProcess& process) {
+  return job_text(process.command, process.pid, process.workload.unit);
+}
+
+void check_switches(const ShownProcess& process, const Facts& facts, Findings& findings) {
+  if (!process.debug) return;
+  const auto& names = process.switch_names;
   std::string unset = "unset";
   for (const std::string& name : names) unset += " " + shell_word(name);
   const bool hidden = names.empty();
@@ -29,7 +31,7 @@ void check_switches(const json& process, const Facts& facts, Findings& findings)
                 {job_text(process) + (hidden ? " has one on" : " has " + join(names, ", "))},
                 hidden ? "Only its owner and operators may see which:" : kChangeTheJob,
                 hidden ? "sudo " + facts.npudctl("doctor") : unset,
-                {process.value("device", "")}});
+                {process.device}});
 }
 
 // The user npud must also be able to pass through each folder above.
@@ -40,13 +42,13 @@ std::string acl_command(const std::string& path) {
       shell_word(path));
 }
 
-void check_log_access(const json& output, const Facts& facts, Findings& findings) {
-  if (!output.value("denied", false)) return;
-  const std::string path = output.value("path", "");
+void check_log_access(const UnreadLog& output, const Facts& facts, Findings& findings) {
+  if (!output.denied) return;
+  const std::string& path = output.path;
   findings.add({"job_log_denied",
                 Severity::kWarning,
                 "A job's log cannot be read, so its failures are missed",
-                {std::string(trim(job_text(output) + ": " + output.value("reason", "") + " " + path))},
+                {std::string(trim(job_text(output.command, output.pid) + ": " + output.reason + " " + path))},
                 path.empty()
                     ? "Only its owner and operators may see which:"
                     : "On NFS, npud's capabilities do not count. Let the job log to a local disk, or as its "
@@ -68,9 +70,9 @@ std::optional<Finding> finding_for_problem(const std::string& id) {
 
 std::string profile_command_for(const std::string& source, const Facts& facts) {
   if (facts.from_daemon) return facts.npudctl("profile --source " + shell_word(source));
-  for (const json& log : facts.config.value("/logs/watch"_json_pointer, json::array())) {
-    const std::string path = log.value("path", "");
-    if (log.value("name", "") == source && path.ends_with(".log") && !contains(path, "*"))
+  for (const WatchedLog& log : facts.config.logs.watch) {
+    const std::string& path = log.path;
+    if (log.name == source && path.ends_with(".log") && !contains(path, "*"))
       return "npudctl profile " + shell_word(path);
   }
   return "sudo systemctl start npud && npudctl profile --source " + shell_word(source);
@@ -82,37 +84,36 @@ std::string as_sentence(std::string text) {
   return text;
 }
 
-void check_profile(const json& profile, const Facts& facts, Findings& findings) {
-  const std::string source = profile.value("source", "");
-  for (const json& cause : list_at(profile, "findings")) {
-    if (cause.value("id", "") != "cpu_fallback") continue;
-    findings.add({"cpu_fallback", Severity::kWarning,
-                  fmt::format("In the latest profile of {}, {}", source, cause.value("message", "")),
-                  cause.value("evidence", std::vector<std::string>()),
-                  as_sentence(cause.value("fix", "Replace these operators with ones that the NPU has.")) +
-                      " To see what they cost:",
-                  profile_command_for(source, facts)});
+void check_profile(const ProfileVerdict& profile, const Facts& facts, Findings& findings) {
+  const std::string& source = profile.source;
+  for (const ProfileVerdict::Cause& cause : profile.findings) {
+    if (cause.id != "cpu_fallback") continue;
+    findings.add(
+        {"cpu_fallback", Severity::kWarning,
+         fmt::format("In the latest profile of {}, {}", source, cause.message), cause.evidence,
+         as_sentence(cause.fix.empty() ? "Replace these operators with ones that the NPU has." : cause.fix) +
+             " To see what they cost:",
+         profile_command_for(source, facts)});
   }
 }
 
 }  // namespace
 
 void check_jobs(const Facts& facts, Findings& findings) {
-  for (const json& process : list_at(facts.status, "processes")) {
+  for (const ShownProcess& process : facts.status.processes) {
     check_switches(process, facts, findings);
-    for (const json& problem : list_at(process, "problems")) {
-      auto finding = finding_for_problem(problem.value("id", ""));
+    for (const JobProblem& problem : process.problems) {
+      auto finding = finding_for_problem(problem.id);
       if (!finding) continue;
-      finding->evidence = {job_text(process) + ": " + problem.value("message", "")};
+      finding->evidence = {job_text(process) + ": " + problem.message};
       finding->advice = kChangeTheJob;
-      finding->fix = problem.value("fix", "");
-      finding->devices = {process.value("device", "")};
+      finding->fix = problem.fix;
+      finding->devices = {process.device};
       findings.add(std::move(*finding));
     }
   }
-  for (const json& output : facts.status.value("/logs/unread_outputs"_json_pointer, json::array()))
-    check_log_access(output, facts, findings);
-  for (const json& profile : facts.profiles) check_profile(profile, facts, findings);
+  for (const UnreadLog& output : facts.status.logs.unread) check_log_access(output, facts, findings);
+  for (const ProfileVerdict& profile : facts.profiles) check_profile(profile, facts, findings);
 }
 
 }  // namespace npud::doctor

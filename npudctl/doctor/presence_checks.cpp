@@ -24,42 +24,41 @@ void add_unbound(const std::string& evidence, const std::string& module, const C
 }
 
 bool collector_has_error(const Facts& facts, const std::string& name) {
-  return std::ranges::any_of(list_at(facts.status, "collectors"), [&](const json& collector) {
-    return collector.value("name", "") == name &&
-           (collector.contains("error") || collector.value("state", "") == "paused");
+  return std::ranges::any_of(facts.status.collectors, [&](const CollectorState& collector) {
+    return collector.name == name && (!collector.error.empty() || collector.state == Activity::kPaused);
   });
 }
 
-void check_vendor(const json& vendor, const Facts& facts, Findings& findings) {
-  const std::string name = vendor.value("name", "");
+void check_vendor(const VendorState& vendor, const Facts& facts, Findings& findings) {
+  const std::string& name = vendor.name;
   const CollectorSpec& spec = spec_named(name);
-  const int expected = vendor.value("devices_expected", 0);
-  const int present = vendor.value("devices_present", 0);
+  const size_t expected = vendor.expected;
+  const size_t present = vendor.present;
   Finding missing{"devices_missing", Severity::kError,
                   fmt::format("{} of {} expected {} devices are present", present, expected, name)};
   std::vector<std::string> log_words = spec.drivers;
-  int unbound = 0;
-  for (const json& card : list_at(vendor, "missing")) {
-    const std::string line =
-        fmt::format("{} is on the PCI bus, but {}", card.value("bus_id", ""), card.value("reason", ""));
+  size_t unbound = 0;
+  for (const MissingCard& card : vendor.missing) {
+    const std::string line = fmt::format("{} is on the PCI bus, but {}", card.bus_id, card.reason);
     missing.evidence.push_back(line);
-    log_words.push_back(card.value("bus_id", ""));
-    if (!card.value("reason", "").starts_with("no driver")) continue;
+    log_words.push_back(card.bus_id);
+    if (!card.unbound) continue;
     add_unbound(name + " card " + line, spec.doctor.module, spec, findings);
     ++unbound;
   }
-  for (const json& device : list_at(facts.status, "devices")) {
-    if (device.value("vendor", "") != name || device.value("present", true)) continue;
-    missing.devices.push_back(device.value("name", ""));
+  for (const ShownDevice& device : facts.status.devices) {
+    if (device.identity.vendor != name || device.present) continue;
+    missing.devices.push_back(device.name);
     missing.evidence.push_back(
-        fmt::format("{} ({}) was there, and is gone", device.value("name", ""), device.value("bus_id", "")));
-    log_words.push_back(device.value("bus_id", ""));
+        fmt::format("{} ({}) was there, and is gone", device.name, device.identity.bus_id));
+    log_words.push_back(device.identity.bus_id);
   }
   // A collector that does not work cannot count, and has a finding of its own.
   if (present + unbound >= expected || (missing.evidence.empty() && collector_has_error(facts, name))) return;
   const std::string key = "collectors." + name + ".expected_devices";
+  const auto own = facts.config.collectors.find(name);
   const bool configured =
-      facts.config.contains(json::json_pointer("/collectors") / name / "expected_devices");
+      own != facts.config.collectors.end() && own->second.options.count("expected_devices");
   missing.evidence.push_back(configured ? fmt::format("{} is {}", key, expected)
                                         : fmt::format("{} were seen on the bus, or since boot", expected));
   missing.advice =
@@ -70,9 +69,7 @@ void check_vendor(const json& vendor, const Facts& facts, Findings& findings) {
 }
 
 void check_for_nothing(const Facts& facts, Findings& findings) {
-  if (!list_at(facts.status, "devices").empty() || !list_at(facts.status, "vendors").empty() ||
-      !facts.unbound.empty())
-    return;
+  if (!facts.status.devices.empty() || !facts.status.vendors.empty() || !facts.unbound.empty()) return;
   Finding nothing{"no_npu_found",
                   Severity::kInfo,
                   "No NPU was found",
@@ -80,14 +77,14 @@ void check_for_nothing(const Facts& facts, Findings& findings) {
                   "A container needs the host's /sys and /dev. On a board, the device tree must enable the "
                   "NPU. To search by hand:",
                   "lspci -nn -d ::1200; ls /sys/bus/platform/devices | grep -i npu"};
-  for (const json& collector : list_at(facts.status, "collectors")) {
-    const auto places = collector.value("looks_in", std::vector<std::string>());
+  for (const CollectorState& collector : facts.status.collectors) {
+    const auto& places = collector.looks_in;
     // One that cannot tell has a finding of its own.
-    const bool cannot_tell = collector.contains("error") || collector.value("state", "") == "starting";
-    if (cannot_tell && !spec_named(collector.value("name", "")).drivers.empty()) return;
-    const bool disabled = collector.value("state", "") == "disabled";
+    const bool cannot_tell = !collector.error.empty() || collector.state == Activity::kStarting;
+    if (cannot_tell && !spec_named(collector.name).drivers.empty()) return;
+    const bool disabled = collector.state == Activity::kDisabled;
     if (!places.empty())
-      nothing.evidence.push_back(collector.value("name", "") +
+      nothing.evidence.push_back(collector.name +
                                  (disabled ? " is disabled" : " looked in " + join(places, ", ")));
   }
   if (!nothing.evidence.empty()) findings.add(std::move(nothing));
@@ -104,7 +101,7 @@ std::string kernel_log_command(std::vector<std::string> words) {
 }
 
 void check_presence(const Facts& facts, Findings& findings) {
-  for (const json& vendor : list_at(facts.status, "vendors")) check_vendor(vendor, facts, findings);
+  for (const VendorState& vendor : facts.status.vendors) check_vendor(vendor, facts, findings);
   for (const UnboundDevice& device : facts.unbound) {
     add_unbound(fmt::format("no driver is bound to {} ({})", device.bus_id, device.model), device.module,
                 spec_named(""), findings);

@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "core/base/text.h"
 
 namespace npud {
 namespace {
+
+using doctor::Severity;
 
 std::string counted(size_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -20,31 +21,29 @@ std::string painted_lines(const std::string& text, Style style, const Terminal& 
   return result;
 }
 
-std::string render_finding(const nlohmann::json& finding, const Terminal& terminal) {
-  const std::string severity = finding.at("severity");
-  Style style = severity == "error" ? Style::kBad : Style::kWarning;
-  if (severity == "info") style = Style::kBold;
+std::string render_finding(const doctor::Finding& finding, const Terminal& terminal) {
+  Style style = finding.severity == Severity::kError ? Style::kBad : Style::kWarning;
+  if (finding.severity == Severity::kInfo) style = Style::kBold;
   const std::string title =
-      fmt::format("{}: {} [{}]", severity, finding.value("message", ""), finding.value("id", ""));
+      fmt::format("{}: {} [{}]", name_of(finding.severity), finding.message, finding.id.text);
   std::string text = painted_lines(wrap(title, terminal.columns), style, terminal);
-  for (const auto& line : finding.at("evidence"))
-    text += wrap("- " + line.get<std::string>(), terminal.columns, 2);
+  for (const auto& line : finding.evidence) text += wrap("- " + line, terminal.columns, 2);
   // The command stands alone and unbroken, so that selecting its line copies just that.
-  return text + wrap(finding.value("advice", ""), terminal.columns, 2) + "      " +
-         terminal.paint(finding.value("fix", ""), Style::kBold) + "\n\n";
+  return text + wrap(finding.advice, terminal.columns, 2) + "      " +
+         terminal.paint(finding.fix, Style::kBold) + "\n\n";
 }
 
-bool has_finding(const nlohmann::json& diagnosis, const std::string& id) {
-  return std::ranges::any_of(diagnosis.at("findings"),
-                             [&](const nlohmann::json& finding) { return finding.value("id", "") == id; });
+bool has_finding(const Diagnosis& diagnosis, doctor::FindingId id) {
+  return std::ranges::any_of(diagnosis.findings,
+                             [&](const doctor::Finding& finding) { return finding.id.index == id.index; });
 }
 
-std::string render_verdict(const nlohmann::json& diagnosis, const Terminal& terminal) {
-  const size_t errors = count_findings(diagnosis, "error");
-  const size_t warnings = count_findings(diagnosis, "warning");
+std::string render_verdict(const Diagnosis& diagnosis, const Terminal& terminal) {
+  const size_t errors = diagnosis.count(Severity::kError);
+  const size_t warnings = diagnosis.count(Severity::kWarning);
   if (errors + warnings > 0)
     return terminal.paint(counted(errors, "error") + ", " + counted(warnings, "warning") + ".", Style::kBold);
-  if (diagnosis.at("devices").empty())
+  if (!diagnosis.status || diagnosis.status->devices.empty())
     return terminal.paint("No NPU was found, so none was checked.", Style::kWarning);
   if (has_finding(diagnosis, "view_limited"))
     return terminal.paint("No error or warning, but not everything could be checked.", Style::kBold);
@@ -55,26 +54,19 @@ std::string render_verdict(const nlohmann::json& diagnosis, const Terminal& term
 
 }  // namespace
 
-size_t count_findings(const nlohmann::json& diagnosis, const std::string& severity) {
-  return static_cast<size_t>(std::ranges::count_if(
-      diagnosis.at("findings"),
-      [&](const nlohmann::json& finding) { return finding.value("severity", "") == severity; }));
-}
-
-std::string render_diagnosis(const nlohmann::json& diagnosis, const Terminal& terminal) {
+std::string render_diagnosis(const Diagnosis& diagnosis, const Terminal& terminal) {
   std::string text;
-  for (const auto& finding : diagnosis.at("findings")) text += render_finding(finding, terminal);
+  for (const auto& finding : diagnosis.findings) text += render_finding(finding, terminal);
   text += render_verdict(diagnosis, terminal) + "\n";
-  if (!diagnosis.contains("host")) return text + terminal.paint("No device was checked.", Style::kDim) + "\n";
-  const std::string root = diagnosis.value("rootfs", "/");
+  if (!diagnosis.status) return text + terminal.paint("No device was checked.", Style::kDim) + "\n";
+  const Status& status = *diagnosis.status;
   return text +
-         painted_lines(
-             wrap(fmt::format(
-                      "Checked {} on {}{}, {}.", counted(diagnosis.at("devices").size(), "device"),
-                      diagnosis.value("host", "this host"), root == "/" ? "" : " (" + root + ")",
-                      diagnosis.at("source") == "daemon" ? "through the daemon" : "without the daemon"),
-                  terminal.columns),
-             Style::kDim, terminal);
+         painted_lines(wrap(fmt::format("Checked {} on {}{}, {}.", counted(status.devices.size(), "device"),
+                                        status.host, status.rootfs == "/" ? "" : " (" + status.rootfs + ")",
+                                        diagnosis.source == Origin::kDaemon ? "through the daemon"
+                                                                            : "without the daemon"),
+                            terminal.columns),
+                       Style::kDim, terminal);
 }
 
 }  // namespace npud

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include "npudctl/doctor/diagnosis.h"
 #include "npudctl/terminal/terminal.h"
 
 namespace npud {
 
-std::string render_diagnosis(const nlohmann::json& diagnosis, const Terminal& terminal);
-size_t count_findings(const nlohmann::json& diagnosis, const std::string& severity);
+std::string render_diagnosis(const Diagnosis& diagnosis, const Terminal& terminal);
 
 }  // namespace npud

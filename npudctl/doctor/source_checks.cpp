@@ -3,6 +3,7 @@
 #include "core/base/shell.h"
 #include "core/base/text.h"
 #include "npudctl/doctor/checks.h"
+#include "npudctl/terminal/device_table.h"
 
 // Whether npud can read what it needs: tools, debugfs, drivers' files and logs.
 namespace npud::doctor {
@@ -14,26 +15,10 @@ std::string privilege_command(const Facts& facts) {
                            : "sudo " + facts.npudctl("doctor");
 }
 
-std::string configured_tool(const Facts& facts, const CollectorSpec& spec) {
-  return facts.config.value(json::json_pointer("/collectors") / spec.name / "tool", "");
-}
-
-// The name under which the text speaks of the vendor's tool; empty if it does not.
-std::string tool_named_in(const std::string& text, const Facts& facts, const CollectorSpec& spec) {
-  std::string configured = configured_tool(facts, spec);
-  if (!configured.empty() && contains(text, configured)) return configured;
-  for (const std::string& name : spec.doctor.tool.names) {
-    if (contains(text, name)) return name;
-  }
-  return "";
-}
-
 // `trouble` is a finding's id.
-Finding tool_finding(const std::string& trouble, const std::string& evidence, const Facts& facts,
+Finding tool_finding(const std::string& trouble, const std::string& program, const std::string& evidence,
                      const CollectorSpec& spec) {
   const ToolAdvice& tool = spec.doctor.tool;
-  std::string program = tool_named_in(evidence, facts, spec);
-  if (program.empty()) program = tool.names.front();
   const std::string name(base_name(program));
   const std::string query(trim(shell_word(program) + " " + tool.arguments));
   if (trouble == "tool_missing") {
@@ -83,19 +68,6 @@ Finding tool_finding(const std::string& trouble, const std::string& evidence, co
           query};
 }
 
-std::string tool_trouble_of(const json& collector, const ToolAdvice& tool) {
-  const std::string reason = collector.value("error_reason", "");
-  const auto was_printed = [&](const std::string& words) {
-    return contains(collector.value("error", ""), words);
-  };
-  if (was_printed(std::string(kKeptFromRunning))) return "tool_namespace";
-  if (reason == "not_found") return "tool_missing";
-  if (reason == "timeout") return "tool_hanging";
-  const bool refused = reason == "permission" || was_printed("ermission denied") ||
-                       std::ranges::any_of(tool.refusals, was_printed);
-  return refused ? "tool_refused" : "tool_failing";
-}
-
 void add_limit(const std::string& evidence, const Facts& facts, Findings& findings) {
   findings.add({"view_limited",
                 Severity::kInfo,
@@ -107,11 +79,11 @@ void add_limit(const std::string& evidence, const Facts& facts, Findings& findin
                 privilege_command(facts)});
 }
 
-void check_collector(const json& collector, const Facts& facts, Findings& findings) {
-  const std::string name = collector.value("name", "");
-  const std::string error = collector.value("error", "");
+void check_collector(const CollectorState& collector, const Facts& facts, Findings& findings) {
+  const std::string& name = collector.name;
+  const std::string& error = collector.error;
   const CollectorSpec& spec = spec_named(name);
-  if (collector.value("state", "") == "paused") {
+  if (collector.state == Activity::kPaused) {
     findings.add({"collector_paused",
                   Severity::kWarning,
                   "Collector " + name + " is paused",
@@ -120,7 +92,7 @@ void check_collector(const json& collector, const Facts& facts, Findings& findin
                   "sudo " + facts.npudctl("resume " + shell_word(name))});
     return;
   }
-  if (collector.value("state", "") == "starting" && spec.make && !spec.looks_in.empty()) {
+  if (collector.state == Activity::kStarting && spec.make && !spec.looks_in.empty()) {
     findings.add({"collector_starting",
                   Severity::kError,
                   "npud has not yet read its devices",
@@ -138,9 +110,9 @@ void check_collector(const json& collector, const Facts& facts, Findings& findin
                   "sudo " + facts.npudctl("reload")});
     return;
   }
-  const bool refused = collector.value("error_reason", "") == "permission";
-  if (!spec.doctor.tool.names.empty() && !tool_named_in(error, facts, spec).empty()) {
-    Finding finding = tool_finding(tool_trouble_of(collector, spec.doctor.tool), error, facts, spec);
+  const bool refused = collector.error_reason == ErrorKind::kPermission;
+  if (!collector.tool.empty()) {
+    Finding finding = tool_finding(collector.finding, collector.tool, error, spec);
     finding.severity = Severity::kError;
     findings.add(std::move(finding));
   } else if (refused && !facts.from_daemon && spec.drivers.empty()) {
@@ -149,26 +121,29 @@ void check_collector(const json& collector, const Facts& facts, Findings& findin
     findings.add(
         {"collector_failing",
          spec.drivers.empty() ? Severity::kWarning : Severity::kError,
-         fmt::format("Collector {} is {}", name, collector.value("state", "")),
+         fmt::format("Collector {} is {}", name, name_of(collector.state)),
          {error},
          refused ? "npud lacks a right. To see more:" : "The kernel may say what is wrong with that source:",
          refused ? privilege_command(facts) : kernel_log_command(spec.drivers)});
   }
 }
 
-std::optional<Finding> finding_for_gap(const json& gap, const json& device, const Facts& facts) {
-  const std::string id = gap.value("finding", "");
-  const std::string reason = gap.value("reason", "");
-  const std::string evidence = fmt::format("no {}: {}", gap.value("figure", ""), reason);
+std::optional<Finding> finding_for_gap(const Gap& gap, const ShownDevice& device, const Facts& facts) {
+  const std::string& id = gap.finding;
+  const std::string& reason = gap.reason;
+  const std::string evidence = fmt::format("no {}: {}", gap.figure, reason);
   const CollectorSpec& spec = spec_of_device(device);
-  if (id.starts_with("tool_") && !spec.doctor.tool.names.empty())
-    return tool_finding(id, reason, facts, spec);
+  if (id.starts_with("tool_") && !spec.doctor.tool.names.empty()) {
+    const std::string program = tool_named_in(reason, spec, facts.config);  // For the wording only.
+    return tool_finding(id, program.empty() ? spec.doctor.tool.names.front() : program, reason, spec);
+  }
   if (id == "readings_missing") {
     return Finding{"readings_missing",
                    Severity::kWarning,
                    "Some of an NPU's figures could not be checked",
                    {evidence},
-                   "To get them, " + gap.value("fix", "look in the kernel log for trouble with the driver") +
+                   "To get them, " +
+                       (gap.fix.empty() ? "look in the kernel log for trouble with the driver" : gap.fix) +
                        ". To see what is missing where:",
                    facts.npudctl("status")};
   }
@@ -190,13 +165,14 @@ std::optional<Finding> finding_for_gap(const json& gap, const json& device, cons
                                      : privilege_command(facts)};
   }
   if (id == "driver_too_old") {
-    const std::string driver(trim(device.value("driver", "") + " " + device.value("driver_version", "")));
-    return Finding{"driver_too_old",
-                   Severity::kWarning,
-                   "The driver is too old to report load",
-                   {evidence, driver.empty() ? "" : "driver: " + driver},
-                   "To get it, " + gap.value("fix", "use a newer driver") + ". To see what is installed:",
-                   "uname -r; /sbin/modinfo " + shell_word(lower_case(device.value("driver", "")))};
+    const std::string driver = driver_text(device);
+    return Finding{
+        "driver_too_old",
+        Severity::kWarning,
+        "The driver is too old to report load",
+        {evidence, driver.empty() ? "" : "driver: " + driver},
+        "To get it, " + (gap.fix.empty() ? "use a newer driver" : gap.fix) + ". To see what is installed:",
+        "uname -r; /sbin/modinfo " + shell_word(lower_case(device.identity.driver))};
   }
   return std::nullopt;
 }
@@ -204,19 +180,18 @@ std::optional<Finding> finding_for_gap(const json& gap, const json& device, cons
 }  // namespace
 
 void check_sources(const Facts& facts, Findings& findings) {
-  for (const char* key : {"collectors", "tasks"}) {
-    for (const json& collector : list_at(facts.status, key)) check_collector(collector, facts, findings);
-  }
-  for (const json& device : list_at(facts.status, "devices")) {
-    for (const json& gap : list_at(device, "gaps")) {
+  for (const CollectorState& collector : facts.status.collectors) check_collector(collector, facts, findings);
+  for (const CollectorState& task : facts.status.tasks) check_collector(task, facts, findings);
+  for (const ShownDevice& device : facts.status.devices) {
+    for (const Gap& gap : device.gaps) {
       auto finding = finding_for_gap(gap, device, facts);
       if (!finding) continue;
-      finding->devices = {device.value("name", "")};
+      finding->devices = {device.name};
       findings.add(std::move(*finding));
     }
   }
   for (const std::string& reason : facts.unanswered) add_limit(reason, facts, findings);
-  if (const int count = facts.status.value("unreadable_processes", 0))
+  if (const size_t count = facts.status.unreadable_processes)
     add_limit(fmt::format("processes that could not be checked for open devices: {}", count), facts,
               findings);
 }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/text.h"
 #include "npudctl/terminal/table.h"
 #include "npudctl/terminal/units.h"
@@ -11,13 +9,11 @@
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 constexpr size_t kWidestBar = 10;
 constexpr size_t kNarrowestBar = 4;
 constexpr size_t kMostCoresShown = 16;
 
-Table device_table(const json& devices, const Terminal& terminal, size_t bar_width) {
+Table device_table(const std::vector<ShownDevice>& devices, const Terminal& terminal, size_t bar_width) {
   Table table{{{"DEVICE", false, 13},
                {"MODEL", false, 6},
                {"HEALTH"},
@@ -28,51 +24,50 @@ Table device_table(const json& devices, const Terminal& terminal, size_t bar_wid
                {"POWER", true},
                {"CLOCK", true}}};
   size_t number_width = 4;
-  for (const json& device : devices)
+  for (const ShownDevice& device : devices)
     number_width = std::max(number_width, display_width(load_text(device, terminal)));
-  for (const json& device : devices) {
+  for (const ShownDevice& device : devices) {
     std::string load = load_text(device, terminal);
-    if (const Figure ratio = figure_at(device, "utilization_ratio")) {
+    if (const Figure ratio = device.values.utilization_ratio) {
       load =
           terminal.bar(*ratio, bar_width) + std::string(1 + number_width - display_width(load), ' ') + load;
     }
-    const std::string health = device.value("present", true) ? device.value("health", "") : "missing";
-    table.rows.push_back(
-        {{device.value("name", "")},
-         {device.value("model", "")},
-         {health, health_style(health)},
-         {load},
-         {cores_text(device)},
-         {format_memory(figure_at(device, "memory_used_bytes"), figure_at(device, "memory_total_bytes"))},
-         {format_rounded(main_temperature(device.value("temperature_celsius", Figures())), "C")},
-         {format_watts(figure_at(device, "power_watts"))},
-         {format_rounded(figure_at(device, "frequency_hertz"), "MHz", 1e6)}});
+
+    table.rows.push_back({{device.name},
+                          {device.identity.model},
+                          health_cell(device),
+                          {load},
+                          {cores_text(device)},
+                          {format_memory(device.values.memory_used_bytes, device.values.memory_total_bytes)},
+                          {format_rounded(main_temperature(device.values.temperature_celsius), "C")},
+                          {format_watts(device.values.power_watts)},
+                          {format_rounded(device.values.frequency_hertz, "MHz", 1e6)}});
   }
   return table;
 }
 
 }  // namespace
 
-std::string load_text(const json& device, const Terminal& terminal) {
-  std::string percent = format_rounded(figure_at(device, "utilization_ratio"), "%", 0.01);
-  const std::string quality = device.value("quality", "");
-  if (quality == "power_derived") return "~" + percent;
-  if (quality != "lower_bound") return percent;
+std::string load_text(const ShownDevice& device, const Terminal& terminal) {
+  std::string percent = format_rounded(device.values.utilization_ratio, "%", 0.01);
+  if (percent.empty()) return percent;
+  if (device.quality == Quality::kPowerDerived) return "~" + percent;
+  if (device.quality != Quality::kLowerBound) return percent;
   return (terminal.unicode || !terminal.interactive ? "≥" : ">=") + percent;
 }
 
-std::string cores_text(const json& device) {
-  const json cores = device.value("core_utilization_ratio", json::object());
+std::string cores_text(const ShownDevice& device) {
+  const Figures& cores = device.values.core_utilization_ratio;
   std::vector<std::string> cells;
-  const size_t count = cores.empty() ? 0 : std::max(cores.size(), device.value("cores", size_t{0}));
+  const size_t count = cores.empty() ? 0 : std::max<size_t>(cores.size(), std::max(device.core_count, 0));
   while (cells.size() < std::min(count, kMostCoresShown)) {
-    const Figure load = figure_at(cores, std::to_string(cells.size()).c_str());
-    cells.push_back(load ? format_rounded(load, "", 0.01) : "-");
+    const auto load = cores.find(std::to_string(cells.size()));
+    cells.push_back(load != cores.end() ? format_rounded(load->second, "", 0.01) : "-");
   }
   return join(cells, "/");
 }
 
-std::string render_device_table(const json& devices, const Terminal& terminal) {
+std::string render_device_table(const std::vector<ShownDevice>& devices, const Terminal& terminal) {
   // The bar gives way first, then the space between columns, and only then any text.
   for (const size_t gap : {2, 1}) {
     for (size_t bar_width = kWidestBar; bar_width > kNarrowestBar; --bar_width) {
@@ -83,9 +78,18 @@ std::string render_device_table(const json& devices, const Terminal& terminal) {
   return device_table(devices, terminal, kNarrowestBar).render(terminal);
 }
 
-Style health_style(std::string_view state) {
-  if (state == "ok") return Style::kGood;
-  return state == "failed" || state == "missing" ? Style::kBad : Style::kWarning;
+std::string driver_text(const ShownDevice& device) {
+  return std::string(trim(device.identity.driver + " " + device.identity.driver_version));
+}
+
+Style health_style(HealthState state) {
+  if (state == HealthState::kOk) return Style::kGood;
+  return state == HealthState::kFailed ? Style::kBad : Style::kWarning;
+}
+
+Cell health_cell(const ShownDevice& device) {
+  if (!device.present) return {"missing", Style::kBad};
+  return {std::string(name_of(device.health.state)), health_style(device.health.state)};
 }
 
 }  // namespace npud

@@ -1,17 +1,18 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
-#include "npudctl/terminal/terminal.h"
+#include "engine/api/replies.h"
+#include "npudctl/terminal/table.h"
 
 namespace npud {
 
-// One row for each entry of a status document's `devices`.
-std::string render_device_table(const nlohmann::json& devices, const Terminal& terminal);
+std::string render_device_table(const std::vector<ShownDevice>& devices, const Terminal& terminal);
 
-Style health_style(std::string_view state);
+// Its health, or "missing".
+Cell health_cell(const ShownDevice& device);
+Style health_style(HealthState state);
 
-std::string load_text(const nlohmann::json& device, const Terminal& terminal);  // "~14%"
-std::string cores_text(const nlohmann::json& device);                           // "40/2/0"
+std::string driver_text(const ShownDevice& device);                          // "rknpu 0.9.8"
+std::string load_text(const ShownDevice& device, const Terminal& terminal);  // "~14%"
+std::string cores_text(const ShownDevice& device);                           // "40/2/0"
 
 }  // namespace npud

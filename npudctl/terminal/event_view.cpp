@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/text.h"
 #include "core/base/time.h"
 #include "npudctl/terminal/table.h"
@@ -11,8 +9,6 @@
 
 namespace npud {
 namespace {
-
-using nlohmann::json;
 
 constexpr size_t kIndent = 4;
 
@@ -36,78 +32,64 @@ std::string time_after(double earlier, double seconds) {
 }
 
 // "3 times, the last at 10:04:12; ended at 10:09:30"
-std::string course_text(const json& event) {
-  const double first = event.value("timestamp_seconds", 0.0);
+std::string course_text(const ShownEvent& event) {
+  const double first = event.timestamp_seconds;
   std::vector<std::string> parts;
-  if (event_count(event) > 1) {
-    parts.push_back(fmt::format("{} times, the last at {}", event_count(event),
-                                time_after(first, event_last_seconds(event))));
+  if (event.count > 1) {
+    parts.push_back(
+        fmt::format("{} times, the last at {}", event.count, time_after(first, event.last_seconds())));
   }
-  if (event.value("ongoing", false)) parts.emplace_back("still going on");
-  if (const Figure end = figure_at(event, "end_timestamp_seconds"))
-    parts.push_back("ended at " + time_after(first, *end));
+  if (event.ongoing) parts.emplace_back("still going on");
+  if (const Figure end = event.end_timestamp_seconds) parts.push_back("ended at " + time_after(first, *end));
   return join(parts, "; ");
 }
 
 }  // namespace
 
-int64_t event_count(const json& event) {
-  return event.value("count", int64_t{1});
+std::string event_kind(const ShownEvent& event) {
+  return fmt::format("{}{}{}", name_of(event.kind), event.count > 1 ? fmt::format(" x{}", event.count) : "",
+                     event.end_timestamp_seconds ? " (ended)" : "");
 }
 
-double event_last_seconds(const json& event) {
-  return event.value("last_timestamp_seconds", event.value("timestamp_seconds", 0.0));
+std::string event_subject(const ShownEvent& event) {
+  return event.device.empty() ? event.vendor : event.device;
 }
 
-std::string event_kind(const json& event) {
-  return event.value("kind", "") + (event_count(event) > 1 ? fmt::format(" x{}", event_count(event)) : "") +
-         (event.contains("end_timestamp_seconds") ? " (ended)" : "");
+std::string event_code(const ShownEvent& event) {
+  return std::string(trim(event.code + " " + (event.code_name == event.code ? "" : event.code_name)));
 }
 
-std::string event_subject(const json& event) {
-  return event.value("device", event.value("vendor", ""));
+std::string event_process(const ShownEvent& event) {
+  if (event.pid == 0) return event.source;
+  return fmt::format("{}[{}]", event.command.empty() ? event.source : event.command, event.pid);
 }
 
-std::string event_code(const json& event) {
-  const std::string name = event.value("code_name", "");
-  return std::string(trim(event.value("code", "") + " " + (name == event.value("code", "") ? "" : name)));
-}
-
-std::string event_process(const json& event) {
-  if (!event.contains("pid")) return event.value("source", "");
-  return fmt::format("{}[{}]", event.value("command", event.value("source", "")), event.value("pid", 0));
-}
-
-std::string render_event(const json& event, const Terminal& terminal) {
-  std::string text = fmt::format("{}  {}  {}  {}\n", format_local_time(event.value("timestamp_seconds", 0.0)),
-                                 terminal.paint(printable(event_subject(event)), Style::kBold),
-                                 terminal.paint(printable(event.value("kind", "")), Style::kBad),
-                                 printable(event_process(event)));
+std::string render_event(const ShownEvent& event, const Terminal& terminal) {
+  std::string text =
+      fmt::format("{}  {}  {}  {}\n", format_local_time(event.timestamp_seconds),
+                  terminal.paint(printable(event_subject(event)), Style::kBold),
+                  terminal.paint(name_of(event.kind), Style::kBad), printable(event_process(event)));
   const auto add = [&](const std::string& line) { text += wrap(line, terminal.columns, kIndent); };
   if (const std::string course = course_text(event); !course.empty()) add(course);
-  if (event.contains("code"))
-    add("code " + event_code(event) + (event.contains("meaning") ? ": " + event.value("meaning", "") : ""));
-  if (event.value("redacted", false)) add("(the text is for its owner, root and the npud group)");
-  if (event.contains("message")) add("> " + event.value("message", ""));
-  for (const auto& [name, value] : event.value("details", std::map<std::string, std::string>()))
-    add(name + ": " + value);
-  if (event.contains("path")) {
-    const std::string offset = event.contains("offset_bytes")
-                                   ? fmt::format(" at byte {}", event.value("offset_bytes", int64_t{0}))
-                                   : "";
-    text += path_line("log: ", event.value("path", "") + offset);
+  if (!event.code.empty())
+    add("code " + event_code(event) + (!event.meaning.empty() ? ": " + event.meaning : ""));
+  if (event.redacted) add("(the text is for its owner, root and the npud group)");
+  if (!event.message.empty()) add("> " + event.message);
+  for (const auto& [name, value] : event.details) add(name + ": " + value);
+  if (!event.path.empty()) {
+    const std::string offset = event.offset_bytes ? fmt::format(" at byte {}", *event.offset_bytes) : "";
+    text += path_line("log: ", event.path + offset);
   }
-  for (const std::string& file : event.value("files", std::vector<std::string>()))
-    text += path_line("file: ", file);
-  if (event.contains("files_note")) add("files: " + event.value("files_note", ""));
+  for (const std::string& file : event.files) text += path_line("file: ", file);
+  if (!event.files_note.empty()) add("files: " + event.files_note);
   return text;
 }
 
-std::string render_event_table(const json& events, const Terminal& terminal) {
+std::string render_event_table(const std::vector<ShownEvent>& events, const Terminal& terminal) {
   Table table{
       {{"RECENT EVENTS"}, {"DEVICE", false, 10}, {"KIND"}, {"CODE", false, 10}, {"SOURCE", false, 10}}};
-  for (const json& event : events) {
-    table.rows.push_back({{format_local_time(event_last_seconds(event)).substr(5)},
+  for (const ShownEvent& event : events) {
+    table.rows.push_back({{format_local_time(event.last_seconds()).substr(5)},
                           {event_subject(event)},
                           {event_kind(event), Style::kBad},
                           {event_code(event)},
@@ -116,22 +98,19 @@ std::string render_event_table(const json& events, const Terminal& terminal) {
   return table.render(terminal);
 }
 
-std::string render_artifacts(const json& artifacts, bool with_parts, const Terminal& terminal) {
+std::string render_artifacts(const std::vector<ShownArtifact>& artifacts, bool with_parts,
+                             const Terminal& terminal) {
   std::string text;
-  for (const json& artifact : artifacts) {
-    const char* at_least = artifact.value("truncated", false) ? "at least " : "";
-    text +=
-        fmt::format("{}  {}{} in {} files, last written {} ago\n",
-                    terminal.paint(printable(artifact.value("vendor", "") + " " + artifact.value("kind", "")),
-                                   Style::kBold),
-                    at_least, format_bytes(figure_at(artifact, "bytes")), artifact.value("files", int64_t{0}),
-                    age_text(artifact.value("newest_timestamp_seconds", 0.0)));
-    text +=
-        path_line("", artifact.value("path", fmt::format("(of uid {})", artifact.value("owner_uid", 0U))));
-    if (artifact.contains("summary")) text += wrap(artifact.value("summary", ""), terminal.columns, kIndent);
+  for (const ShownArtifact& artifact : artifacts) {
+    const char* at_least = artifact.truncated ? "at least " : "";
+    text += fmt::format("{}  {}{} in {} files, last written {} ago\n",
+                        terminal.paint(printable(artifact.vendor + " " + artifact.kind), Style::kBold),
+                        at_least, format_bytes(static_cast<double>(artifact.bytes)), artifact.files,
+                        age_text(artifact.newest_timestamp_seconds));
+    text += path_line("", artifact.path.empty() ? fmt::format("(of uid {})", artifact.owner) : artifact.path);
+    if (!artifact.summary.empty()) text += wrap(artifact.summary, terminal.columns, kIndent);
     if (!with_parts) continue;
-    for (const auto& [name, items] :
-         artifact.value("parts", std::map<std::string, std::vector<std::string>>())) {
+    for (const auto& [name, items] : artifact.parts) {
       text += path_line("  ", name + "  " + join(items, " "));
     }
   }

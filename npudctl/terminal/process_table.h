@@ -1,14 +1,12 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
+#include "engine/api/replies.h"
 #include "npudctl/terminal/terminal.h"
 
 namespace npud {
 
-// One row for each entry of a status document's `processes`.
-std::string render_process_table(const nlohmann::json& processes, const Terminal& terminal);
+std::string render_process_table(const std::vector<ShownProcess>& processes, const Terminal& terminal);
 
-std::string workload_text(const nlohmann::json& process);
+std::string workload_text(const Workload& workload);
 
 }  // namespace npud

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "core/base/text.h"
-#include "core/model/doctor_rules.h"
 #include "npudctl/terminal/device_table.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/process_table.h"
@@ -16,8 +14,6 @@
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 std::string paragraph(std::string_view text, const Terminal& terminal, Style style = Style::kPlain) {
   std::string result;
   const std::string wrapped = wrap(text, terminal.columns);
@@ -25,35 +21,32 @@ std::string paragraph(std::string_view text, const Terminal& terminal, Style sty
   return result;
 }
 
-std::string heading(const json& status, const Terminal& terminal) {
-  std::string text = fmt::format(
-      "{}  {}  npud {}\n", terminal.paint(clip(printable(status.value("host", "")), 44), Style::kBold),
-      format_local_time(status.value("timestamp_seconds", 0.0)), printable(status.value("version", "")));
+std::string heading(const Status& status, const Terminal& terminal) {
+  std::string text =
+      fmt::format("{}  {}  npud {}\n", terminal.paint(clip(printable(status.host), 44), Style::kBold),
+                  format_local_time(status.timestamp_seconds), printable(status.version));
   std::vector<std::string> drivers;
-  for (const json& device : status.at("devices")) {
-    const std::string driver(trim(device.value("driver", "") + " " + device.value("driver_version", "")));
+  for (const ShownDevice& device : status.devices) {
+    const std::string driver = driver_text(device);
     if (!driver.empty() && std::ranges::count(drivers, driver) == 0) drivers.push_back(driver);
   }
   if (!drivers.empty()) {
     text += paragraph((drivers.size() == 1 ? "Driver: " : "Drivers: ") + join(drivers, ", "), terminal);
   }
-  if (const std::string root = status.value("rootfs", "/"); root != "/") {
-    text += paragraph("Reading from: " + root, terminal);
-  }
+  if (status.rootfs != "/") text += paragraph("Reading from: " + status.rootfs, terminal);
   return text;
 }
 
-bool finds_devices(const json& collector) {
-  return !collector.value("looks_in", json::array()).empty() && collector.at("name") != "kernel";
+bool finds_devices(const CollectorState& collector) {
+  return !collector.looks_in.empty() && collector.name != "kernel";
 }
 
-bool is_failing_source(const json& collector) {
-  return finds_devices(collector) && collector.contains("error") && collector.at("state") != "paused";
+bool is_failing_source(const CollectorState& collector) {
+  return finds_devices(collector) && !collector.error.empty() && collector.state != Activity::kPaused;
 }
 
-Cell failure_remark(const json& collector) {
-  return {fmt::format("Collector {} is {}: {}", collector.value("name", ""), collector.value("state", ""),
-                      collector.value("error", "")),
+Cell failure_remark(const CollectorState& collector) {
+  return {fmt::format("Collector {} is {}: {}", collector.name, name_of(collector.state), collector.error),
           Style::kBad};
 }
 
@@ -63,11 +56,11 @@ std::string paragraphs(const std::vector<Cell>& lines, const Terminal& terminal)
   return text;
 }
 
-std::string where_npud_looked(const json& status, const Terminal& terminal) {
+std::string where_npud_looked(const Status& status, const Terminal& terminal) {
   std::vector<std::string> starting;
-  for (const json& collector : status.at("collectors")) {
-    if (finds_devices(collector) && collector.at("state") == "starting")
-      starting.push_back(collector.at("name"));
+  for (const CollectorState& collector : status.collectors) {
+    if (finds_devices(collector) && collector.state == Activity::kStarting)
+      starting.push_back(collector.name);
   }
   if (!starting.empty()) {
     return paragraph(fmt::format("No NPU yet: npud is still waiting for collector{} {}.",
@@ -75,11 +68,11 @@ std::string where_npud_looked(const json& status, const Terminal& terminal) {
                      terminal);
   }
   std::string text = "No NPU was found. npud looked in:\n";
-  for (const json& collector : status.at("collectors")) {
-    const auto places = collector.value("looks_in", std::vector<std::string>());
+  for (const CollectorState& collector : status.collectors) {
+    const auto& places = collector.looks_in;
     if (places.empty()) continue;
-    const bool disabled = collector.at("state") == "disabled";
-    text += wrap(collector.value("name", "") + ": " +
+    const bool disabled = collector.state == Activity::kDisabled;
+    text += wrap(collector.name + ": " +
                      (disabled ? "nowhere; it is disabled in the configuration" : join(places, ", ")),
                  terminal.columns, 2);
   }
@@ -111,13 +104,12 @@ class Remarks {
   std::vector<Remark> remarks_;
 };
 
-void remark_on_clock(const json& device, const std::string& name, Remarks& remarks) {
-  const json throttled = device.value("throttled", json::object());
-  for (const auto& [reason, in_force] : throttled.items()) {
+void remark_on_clock(const ShownDevice& device, const std::string& name, Remarks& remarks) {
+  for (const auto& [reason, in_force] : device.values.throttled) {
     if (in_force != 0) remarks.add(name, "throttled (" + reason + ")", Style::kWarning);
   }
-  const Figure limit = figure_at(device, "frequency_limit_hertz");
-  const Figure highest = figure_at(device, "frequency_max_hertz");
+  const Figure limit = device.values.frequency_limit_hertz;
+  const Figure highest = device.values.frequency_max_hertz;
   if (limit && limit < highest) {
     remarks.add(name,
                 fmt::format("clock capped at {} of {}", format_rounded(limit, "", 1e6),
@@ -126,49 +118,45 @@ void remark_on_clock(const json& device, const std::string& name, Remarks& remar
   }
 }
 
-void add_device_remarks(const json& devices, std::vector<Cell>& lines) {
+void add_device_remarks(const std::vector<ShownDevice>& devices, std::vector<Cell>& lines) {
   Remarks remarks;
-  for (const json& device : devices) {
-    const std::string name = device.at("name");
-    const std::string health = device.at("health");
-    if (health != "ok" && device.contains("health_reason")) {
+  for (const ShownDevice& device : devices) {
+    const std::string& name = device.name;
+    const HealthState health = device.health.state;
+    if (health != HealthState::kOk && !device.health.reason.empty()) {
       // Card numbers can differ by user, and this is what someone must find in a server.
-      const std::string bus_id = device.value("bus_id", "");
-      const bool is_located = health != "unknown" && contains(bus_id, ":");
+      const std::string& bus_id = device.identity.bus_id;
+      const bool is_located = health != HealthState::kUnknown && contains(bus_id, ":");
       remarks.add(is_located ? name + " (" + bus_id + ")" : name,
-                  health + ": " + device.value("health_reason", ""), health_style(health));
+                  fmt::format("{}: {}", name_of(health), device.health.reason), health_style(health));
     }
     remark_on_clock(device, name, remarks);
-    for (const json& gap : device.at("gaps")) {
-      const std::string fix = gap.contains("fix") ? ". To get it: " + gap.value("fix", "") : "";
-      remarks.add(name, fmt::format("no {}: {}{}", gap.value("figure", ""), gap.value("reason", ""), fix),
-                  Style::kPlain);
+    for (const Gap& gap : device.gaps) {
+      const std::string fix = !gap.fix.empty() ? ". To get it: " + gap.fix : "";
+      remarks.add(name, fmt::format("no {}: {}{}", gap.figure, gap.reason, fix), Style::kPlain);
     }
-    const json sensors = device.value("temperature_celsius", json::object());
+    const Figures& sensors = device.values.temperature_celsius;
     if (sensors.contains("soc") && !sensors.contains("npu")) {
       remarks.add(name, "the temperature is the SoC's; the NPU has no sensor of its own", Style::kDim);
     }
-    for (const json& note : device.at("notes")) remarks.add(name, note, Style::kDim);
+    for (const std::string& note : device.notes) remarks.add(name, note, Style::kDim);
   }
   remarks.append_to(lines);
 }
 
-void add_vendor_remarks(const json& status, std::vector<Cell>& lines) {
-  for (const json& vendor : status.value("vendors", json::array())) {
-    const std::string name = vendor.at("name");
-    const int present = vendor.at("devices_present");
-    const int expected = vendor.at("devices_expected");
-    if (present < expected) {
-      lines.push_back(
-          {fmt::format("{}: {} of {} expected devices are present", name, present, expected), Style::kBad});
+void add_vendor_remarks(const Status& status, std::vector<Cell>& lines) {
+  for (const VendorState& vendor : status.vendors) {
+    if (vendor.present < vendor.expected) {
+      lines.push_back({fmt::format("{}: {} of {} expected devices are present", vendor.name, vendor.present,
+                                   vendor.expected),
+                       Style::kBad});
     }
-    for (const json& card : vendor.at("missing")) {
-      lines.push_back({fmt::format("{}: {} is on the PCI bus, but {}", name, card.value("bus_id", ""),
-                                   card.value("reason", "")),
+    for (const MissingCard& card : vendor.missing) {
+      lines.push_back({fmt::format("{}: {} is on the PCI bus, but {}", vendor.name, card.bus_id, card.reason),
                        Style::kBad});
     }
   }
-  if (const int unreadable = status.value("unreadable_processes", 0)) {
+  if (const size_t unreadable = status.unreadable_processes) {
     lines.push_back(
         {fmt::format("{} processes could not be checked for open devices; that takes root or CAP_SYS_PTRACE.",
                      unreadable),
@@ -176,103 +164,95 @@ void add_vendor_remarks(const json& status, std::vector<Cell>& lines) {
   }
 }
 
-void add_collector_remarks(const json& collectors, std::vector<Cell>& lines) {
-  for (const json& collector : collectors) {
-    const std::string name = collector.at("name");
-    const std::string state = collector.at("state");
-    if (collector.contains("note")) lines.push_back({collector.value("note", ""), Style::kWarning});
-    if (state == "paused") {
+void add_collector_remarks(const std::vector<CollectorState>& collectors, std::vector<Cell>& lines) {
+  for (const CollectorState& collector : collectors) {
+    if (!collector.note.empty()) lines.push_back({collector.note, Style::kWarning});
+    if (collector.state == Activity::kPaused) {
       lines.push_back(
-          {fmt::format("Collector {0} is paused: `npudctl resume {0}` restarts it.", name), Style::kWarning});
-    } else if (collector.contains("error") && !is_failing_source(collector)) {
+          {fmt::format("Collector {0} is paused: `npudctl resume {0}` restarts it.", collector.name),
+           Style::kWarning});
+    } else if (!collector.error.empty() && !is_failing_source(collector)) {
       lines.push_back(failure_remark(collector));
     }
   }
 }
 
-void add_log_remarks(const json& status, std::vector<Cell>& lines) {
+void add_log_remarks(const Status& status, std::vector<Cell>& lines) {
   Remarks remarks;
   std::set<int> marked;
-  for (const json& process : status.value("processes", json::array())) {
-    if (!process.value("debug", false) || !marked.insert(process.value("pid", 0)).second) continue;
-    const std::string names = join(process.value("debug_switches", std::vector<std::string>()), ", ");
-    remarks.add(fmt::format("{}[{}]*", process.value("command", ""), process.value("pid", 0)),
+  for (const ShownProcess& process : status.processes) {
+    if (!process.debug || !marked.insert(process.pid).second) continue;
+    const std::string names = join(process.switch_names, ", ");
+    remarks.add(fmt::format("{}[{}]*", process.command, process.pid),
                 "slowed by a debug switch" + (names.empty() ? "" : ": " + names), Style::kWarning);
   }
-  for (const json& output : status.value("/logs/unread_outputs"_json_pointer, json::array())) {
-    std::string text = "errors cannot be read, as " + output.value("reason", "");
-    if (output.contains("path")) text += " " + output.value("path", "");
-    const bool is_denied = output.value("denied", false);
-    if (is_denied) text += "; give the user npud an ACL on it, or log to a local disk";
-    remarks.add(fmt::format("{}[{}]", output.value("command", ""), output.value("pid", 0)), text,
-                is_denied ? Style::kWarning : Style::kDim);
+  for (const UnreadLog& output : status.logs.unread) {
+    std::string text = "errors cannot be read, as " + output.reason;
+    if (!output.path.empty()) text += " " + output.path;
+
+    if (output.denied) text += "; give the user npud an ACL on it, or log to a local disk";
+    remarks.add(fmt::format("{}[{}]", output.command, output.pid), text,
+                output.denied ? Style::kWarning : Style::kDim);
   }
   remarks.append_to(lines);
-  add_collector_remarks(status.value("tasks", json::array()), lines);
+  add_collector_remarks(status.tasks, lines);
 }
 
-bool privilege_would_help(const json& status) {
-  if (status.value("unreadable_processes", 0) > 0) return true;
-  for (const json& device : status.at("devices")) {
-    for (const json& gap : device.at("gaps")) {
-      if (gap.value("needs_privilege", false)) return true;
+bool privilege_would_help(const Status& status) {
+  if (status.unreadable_processes > 0) return true;
+  for (const ShownDevice& device : status.devices) {
+    for (const Gap& gap : device.gaps) {
+      if (gap.needs_privilege) return true;
     }
   }
-  return std::ranges::any_of(status.at("collectors"), [](const json& collector) {
-    return collector.value("error_reason", "") == "permission" &&
-           !contains(collector.value("error", ""), kKeptFromRunning);
+  return std::ranges::any_of(status.collectors, [](const CollectorState& collector) {
+    return collector.error_reason == ErrorKind::kPermission && collector.finding != "tool_namespace";
   });
 }
 
 }  // namespace
 
-std::vector<Cell> device_remarks(const json& device) {
+std::vector<Cell> device_remarks(const ShownDevice& device) {
   std::vector<Cell> lines;
-  add_device_remarks(json::array({device}), lines);
+  add_device_remarks({device}, lines);
   return lines;
 }
 
-std::vector<Cell> source_failures(const json& status) {
+std::vector<Cell> source_failures(const Status& status) {
   std::vector<Cell> lines;
-  for (const json& collector : status.at("collectors")) {
+  for (const CollectorState& collector : status.collectors) {
     if (is_failing_source(collector)) lines.push_back(failure_remark(collector));
   }
   return lines;
 }
 
-std::vector<Cell> status_remarks(const json& status) {
+std::vector<Cell> status_remarks(const Status& status) {
   std::vector<Cell> lines = source_failures(status);
-  add_device_remarks(status.at("devices"), lines);
+  add_device_remarks(status.devices, lines);
   add_vendor_remarks(status, lines);
-  add_collector_remarks(status.at("collectors"), lines);
+  add_collector_remarks(status.collectors, lines);
   add_log_remarks(status, lines);
   return lines;
 }
 
-std::string render_no_devices(const json& status, const Terminal& terminal) {
+std::string render_no_devices(const Status& status, const Terminal& terminal) {
   if (!source_failures(status).empty())
     return paragraph("So npud cannot tell which NPUs are here.", terminal);
-  return status.value("vendors", json::array()).empty() ? where_npud_looked(status, terminal)
-                                                        : "No NPU answers.\n";
+  return status.vendors.empty() ? where_npud_looked(status, terminal) : "No NPU answers.\n";
 }
 
-std::string render_status(const json& status, const Terminal& terminal, bool caller_is_root) {
-  const json& devices = status.at("devices");
+std::string render_status(const Status& status, const Terminal& terminal, bool caller_is_root) {
+  const std::vector<ShownDevice>& devices = status.devices;
   std::string text = heading(status, terminal) + "\n";
   const std::vector<Cell> failures = source_failures(status);
   if (!failures.empty()) text += paragraphs(failures, terminal) + "\n";
   text += devices.empty() ? render_no_devices(status, terminal) : render_device_table(devices, terminal);
-  if (const json processes = status.value("processes", json::array()); !processes.empty()) {
-    text += "\n" + render_process_table(processes, terminal);
-  }
-
-  if (const json events = status.value("events", json::array()); !events.empty()) {
-    text += "\n" + render_event_table(events, terminal);
-  }
+  if (!status.processes.empty()) text += "\n" + render_process_table(status.processes, terminal);
+  if (status.events && !status.events->empty()) text += "\n" + render_event_table(*status.events, terminal);
 
   const std::vector<Cell> lines = status_remarks(status);
   std::string remarks = paragraphs({lines.begin() + std::ssize(failures), lines.end()}, terminal);
-  if (status.value("source", "") == "local") {
+  if (status.source == Origin::kLocal) {
     remarks +=
         paragraph("No daemon is running for this, so npudctl polled once by itself.", terminal, Style::kDim);
     if (!caller_is_root && privilege_would_help(status))

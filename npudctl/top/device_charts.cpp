@@ -10,8 +10,6 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
-
 constexpr int kRowsForTwoTiers = 11;
 constexpr int kNarrowestBox = 18;
 
@@ -29,7 +27,7 @@ class DeviceCharts {
       : canvas_(canvas),
         scene_(scene),
         device_(scene.devices().at(controls.device)),
-        name_(device_.value("name", "")),
+        name_(device_.name),
         window_{scene.chart_end, controls.seconds_per_column()} {}
 
   void draw(Area area) {
@@ -56,7 +54,7 @@ class DeviceCharts {
  private:
   std::vector<Track> core_tracks() const {
     std::vector<Track> tracks;
-    for (const auto& [core, load] : device_.value("core_utilization_ratio", Figures()))
+    for (const auto& [core, load] : device_.values.core_utilization_ratio)
       tracks.push_back({"Core " + core, Timeline::core_figure(core), format_rounded(load, "%", 0.01), 1});
     std::ranges::sort(tracks, natural_less, &Track::title);
     if (tracks.size() == 1) tracks.clear();  // It would repeat the load.
@@ -64,17 +62,20 @@ class DeviceCharts {
   }
 
   std::vector<Track> other_tracks() const {
-    const auto now = [&](const char* figure) { return current_figure(device_, figure); };
-    std::vector<Track> tracks{
-        {"Memory", "memory_used_bytes", format_memory(now("memory_used_bytes"), now("memory_total_bytes")),
-         now("memory_total_bytes"), Ink::kMemory},
-        {"Temp", "temperature_celsius", format_rounded(now("temperature_celsius"), "C"), 110, Ink::kWarning},
-        {"Power", "power_watts", format_watts(now("power_watts")), now("power_limit_watts"), Ink::kAccent},
-        {"Clock", "frequency_hertz", format_rounded(now("frequency_hertz"), "MHz", 1e6),
-         now("frequency_max_hertz"), Ink::kClock}};
-    std::erase_if(tracks, [&](const Track& track) {
-      return !now(track.figure.c_str()) && !highest(track, kNarrowestBox * 4);
-    });
+    const Measurements& now = device_.values;
+    const Figure heat = main_temperature(now.temperature_celsius);
+    std::vector<Track> tracks;
+    const auto add = [&](Figure current, const Track& track) {
+      if (current || highest(track, kNarrowestBox * 4)) tracks.push_back(track);
+    };
+    add(now.memory_used_bytes,
+        {"Memory", kMemoryFigure, format_memory(now.memory_used_bytes, now.memory_total_bytes),
+         now.memory_total_bytes, Ink::kMemory});
+    add(heat, {"Temp", kHeatFigure, format_rounded(heat, "C"), 110, Ink::kWarning});
+    add(now.power_watts,
+        {"Power", kPowerFigure, format_watts(now.power_watts), now.power_limit_watts, Ink::kAccent});
+    add(now.frequency_hertz, {"Clock", kClockFigure, format_rounded(now.frequency_hertz, "MHz", 1e6),
+                              now.frequency_max_hertz, Ink::kClock});
     return tracks;
   }
 
@@ -108,7 +109,7 @@ class DeviceCharts {
   }
 
   void draw_load(Area area) {
-    const Track load{.figure = "utilization_ratio", .top = 1};
+    const Track load{.figure = kLoadFigure, .top = 1};
     const std::string reading = load_text(device_, canvas_.terminal());
     Area inside = canvas_.box(area, name_ + " load", reading);
     if (reading.empty() && !highest(load, inside.width)) {
@@ -135,11 +136,9 @@ class DeviceCharts {
 
   void explain_missing_load(Area inside) {
     std::string text = "No load is reported.";
-    for (const json& gap : device_.value("gaps", json::array())) {
-      const std::string figure = gap.value("figure", "");
-      if (!contains(figure, "load") && !contains(figure, "utilization")) continue;
-      text = "No load: " + gap.value("reason", "") +
-             (gap.contains("fix") ? ". To get it: " + gap.value("fix", "") : "");
+    for (const Gap& gap : device_.gaps) {
+      if (!contains(gap.figure, "load") && !contains(gap.figure, "utilization")) continue;
+      text = "No load: " + gap.reason + (!gap.fix.empty() ? ". To get it: " + gap.fix : "");
     }
     const std::string wrapped = wrap(text, inside.width, 1);
     for (const std::string_view line : split_lines(wrapped)) canvas_.write_line(inside, line, Ink::kDim);
@@ -147,7 +146,7 @@ class DeviceCharts {
 
   Canvas& canvas_;
   const Scene& scene_;
-  const json& device_;
+  const ShownDevice& device_;
   std::string name_;
   Window window_;
 };

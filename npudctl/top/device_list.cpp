@@ -9,8 +9,6 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
-
 // A full load leaves an eighth of its row free, which keeps the rows apart.
 constexpr double kTrendTop = 8.0 / 7;
 
@@ -28,35 +26,30 @@ enum DeviceColumn {
   kFrequency
 };
 
-bool is_throttled(const json& device) {
-  return std::ranges::any_of(device.value("throttled", Figures()),
-                             [](const auto& reason) { return reason.second != 0; });
+bool is_throttled(const ShownDevice& device) {
+  return std::ranges::any_of(device.values.throttled, [](const auto& reason) { return reason.second != 0; });
 }
 
-std::vector<GridCell> device_row(const json& device, const Terminal& terminal, bool chosen) {
-  const std::string health = health_text(device);
-  return {{device.value("name", ""), chosen ? Ink::kChosen : Ink::kPlain},
-          {device.value("model", "")},
-          {health, ink_of(health_style(health))},
+std::vector<GridCell> device_row(const ShownDevice& device, const Terminal& terminal, bool chosen) {
+  const Cell health = health_cell(device);
+  return {{device.name, chosen ? Ink::kChosen : Ink::kPlain},
+          {device.identity.model},
+          {health.text, ink_of(health.style)},
           {" "},
           {load_text(device, terminal), Ink::kBold},
           {" "},
           {cores_text(device)},
-          {format_memory(figure_at(device, "memory_used_bytes"), figure_at(device, "memory_total_bytes"))},
-          {format_rounded(current_figure(device, "temperature_celsius"), "C")},
-          {format_watts(figure_at(device, "power_watts"))},
-          {format_rounded(figure_at(device, "frequency_hertz"), "MHz", 1e6),
+          {format_memory(device.values.memory_used_bytes, device.values.memory_total_bytes)},
+          {format_rounded(main_temperature(device.values.temperature_celsius), "C")},
+          {format_watts(device.values.power_watts)},
+          {format_rounded(device.values.frequency_hertz, "MHz", 1e6),
            is_throttled(device) ? Ink::kWarning : Ink::kPlain}};
 }
 
 }  // namespace
 
-std::string health_text(const json& device) {
-  return device.value("present", true) ? device.value("health", "") : "missing";
-}
-
 void draw_device_list(Canvas& canvas, Area area, const Scene& scene, const Controls& controls) {
-  const json& devices = scene.devices();
+  const std::vector<ShownDevice>& devices = scene.devices();
   Grid grid{{{"DEVICE", 6},
              {"MODEL", 7, 5},
              {"HEALTH", 6},
@@ -68,7 +61,7 @@ void draw_device_list(Canvas& canvas, Area area, const Scene& scene, const Contr
              {"TEMP", 4, 0, true},
              {"POWER", 5, 2, true},
              {"CLOCK", 7, 3, true}}};
-  for (const json& device : devices) {
+  for (const ShownDevice& device : devices) {
     grid.rows.push_back(device_row(device, canvas.terminal(), std::ssize(grid.rows) == controls.device));
     // Names differ at their end, so they are the last text to be cut.
     for (const int column : {kName, kHealth}) {
@@ -87,10 +80,9 @@ void draw_device_list(Canvas& canvas, Area area, const Scene& scene, const Contr
     const Area meter = places[kMeter].take_top(1);
     const Area trend = places[kTrend].take_top(1);
     if (i == controls.device) canvas.put(area.x, trend.y, L'>', Ink::kAccent);
-    if (const Figure load = figure_at(devices[i], "utilization_ratio")) draw_meter(canvas, meter, *load);
+    if (const Figure load = devices[i].values.utilization_ratio) draw_meter(canvas, meter, *load);
     const Window window{scene.chart_end, controls.seconds_per_column()};
-    draw_chart(canvas, trend,
-               scene.timeline.columns(devices[i].value("name", ""), "utilization_ratio", window, trend.width),
+    draw_chart(canvas, trend, scene.timeline.columns(devices[i].name, kLoadFigure, window, trend.width),
                kTrendTop);
   }
 }

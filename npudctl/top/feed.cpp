@@ -5,12 +5,19 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
-
 constexpr size_t kListedEvents = 200;
 constexpr size_t kMostWaitingUpdates = 64;
 // After a longer pause, the ring knows more about the time between than one status does.
 constexpr double kBreakSeconds = 2.5;
+
+// A repeat renews an event's id. Its end and its further lines do not.
+bool is_listed_alike(const ShownEvent& left, const ShownEvent& right) {
+  const auto listed = [](const ShownEvent& event) {
+    return std::tie(event.latest_id, event.count, event.kind, event.device, event.code, event.code_name,
+                    event.pid, event.command, event.message, event.end_timestamp_seconds);
+  };
+  return listed(left) == listed(right);
+}
 
 }  // namespace
 
@@ -18,28 +25,34 @@ double monotonic_seconds() {
   return to_seconds(Clock::now().time_since_epoch());
 }
 
+Result<Status> status_with_events(Backend& backend) {
+  auto status = backend.status();
+  if (status && !status->events) status->events = backend.events(recent_events()).value_or({}).events;
+  return status;
+}
+
 struct Feed::State {
-  explicit State(const SourceSettings& settings) : source(settings, Source::Use::kContinuous) {}
+  explicit State(const BackendSettings& settings) : backend(settings, Look::kContinuously) {}
 
   Update ask() {
-    auto status = source.status();
+    auto status = status_with_events(backend);
     Update update{.time = monotonic_seconds()};
     const auto previous = std::exchange(answered_at, std::nullopt);
     if (!status) {
       update.error = status.error();
-      update.misconfigured = source.misconfigured();
       return update;
     }
     answered_at = update.time;
     update.status = std::move(*status);
-    const bool after_break = !previous || update.time - *previous > kBreakSeconds ||
-                             update.status.value("source", "") != source_name;
-    source_name = update.status.value("source", "");
-    if (after_break) update.history = source.history().value_or(json::object());
-    if (json latest = update.status.value("events", json()); after_break || latest != latest_events) {
-      if (auto events = source.events(kListedEvents)) {
-        update.events = std::move(*events);
-        latest_events = std::move(latest);
+    const bool after_break =
+        !previous || update.time - *previous > kBreakSeconds || update.status.source != source;
+    source = update.status.source;
+    if (after_break) update.history = backend.history().value_or({});
+    const auto recent = update.status.events.value_or(std::vector<ShownEvent>());
+    if (after_break || !std::ranges::equal(recent, latest_events, is_listed_alike)) {
+      if (auto list = backend.events({.limit = kListedEvents})) {
+        update.events = std::move(list->events);
+        latest_events = recent;
       }
     }
     return update;
@@ -57,16 +70,16 @@ struct Feed::State {
     waiting.push_back(std::move(update));
   }
 
-  Source source;
+  DaemonOrLocal backend;
   std::optional<double> answered_at;
-  std::string source_name;
-  json latest_events;
+  Origin source = Origin::kDaemon;
+  std::vector<ShownEvent> latest_events;
 
   std::mutex mutex;
   std::vector<Update> waiting;
 };
 
-Feed::Feed(const SourceSettings& settings, Duration interval)
+Feed::Feed(const BackendSettings& settings, Duration interval)
     : state_(std::make_shared<State>(settings)),
       worker_("top", [state = state_](Deadline&) { state->run(); }) {
   worker_.schedule(interval, std::chrono::minutes(1));  // The client's own timeout is shorter.

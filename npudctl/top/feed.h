@@ -4,19 +4,21 @@
 #include <vector>
 
 #include "core/base/worker.h"
+#include "npudctl/daemon_or_local.h"
 #include "npudctl/top/scene.h"
-#include "npudctl/top/source.h"
 
 namespace npud::top {
 
 double monotonic_seconds();
+// With its recent events, which only the daemon adds unasked.
+Result<Status> status_with_events(Backend& backend);
 
-// Asks the source on a thread of its own, so that keys work while a daemon does not answer.
+// Asks the backend on a thread of its own, so that keys work while a daemon does not answer.
 class Feed {
  public:
-  Feed(const SourceSettings& settings, Duration interval);
+  Feed(const BackendSettings& settings, Duration interval);
 
-  // What has arrived since the last call, oldest first. Never waits for the source.
+  // What has arrived since the last call, oldest first. Never waits for the backend.
   std::vector<Update> take();
 
  private:

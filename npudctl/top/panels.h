@@ -11,14 +11,11 @@ namespace npud::top {
 void draw_device_list(Canvas& canvas, Area area, const Scene& scene, const Controls& controls);
 // The chosen device's figures over time.
 void draw_device_charts(Canvas& canvas, Area area, const Scene& scene, const Controls& controls);
-void draw_process_list(Canvas& canvas, Area area, const nlohmann::json& processes, const Controls& controls,
-                       int& first);
+void draw_process_list(Canvas& canvas, Area area, const std::vector<ShownProcess>& processes,
+                       const Controls& controls, int& first);
 // Newest first.
-void draw_event_list(Canvas& canvas, Area area, const nlohmann::json& events, std::string when_empty,
+void draw_event_list(Canvas& canvas, Area area, const std::vector<ShownEvent>& events, std::string when_empty,
                      int& first);
 void draw_help(Canvas& canvas, Area area);
-
-// A device's health, or "missing".
-std::string health_text(const nlohmann::json& device);
 
 }  // namespace npud::top

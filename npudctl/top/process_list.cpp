@@ -9,22 +9,20 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
-
 struct ProcessRow {
   std::vector<GridCell> cells;
   Figure memory_bytes;
 };
 
-ProcessRow process_row(const json& process) {
-  const bool debug = process.value("debug", false);
-  const Figure memory = figure_at(process, "memory_bytes");
-  return {{{process.value("device", "")},
-           {std::to_string(process.value("pid", 0))},
-           {process.value("user", "")},
-           {process.value("command", "") + (debug ? "*" : ""), debug ? Ink::kWarning : Ink::kBold},
+ProcessRow process_row(const ShownProcess& process) {
+  const bool debug = process.debug;
+  const Figure memory = process.memory_bytes;
+  return {{{process.device},
+           {std::to_string(process.pid)},
+           {process.user},
+           {process.command + (debug ? "*" : ""), debug ? Ink::kWarning : Ink::kBold},
            {format_bytes(memory), Ink::kMemory},
-           {workload_text(process)}},
+           {workload_text(process.workload)}},
           memory};
 }
 
@@ -41,8 +39,8 @@ bool listed_before(const ProcessRow& left, const ProcessRow& right, const Contro
 
 }  // namespace
 
-void draw_process_list(Canvas& canvas, Area area, const json& processes, const Controls& controls,
-                       int& first) {
+void draw_process_list(Canvas& canvas, Area area, const std::vector<ShownProcess>& processes,
+                       const Controls& controls, int& first) {
   Grid grid{{{"DEVICE", 9},
              {"PID", 7, 0, true},
              {"USER", 8, 2},
@@ -56,7 +54,8 @@ void draw_process_list(Canvas& canvas, Area area, const json& processes, const C
   sorted.chosen = true;
 
   std::vector<ProcessRow> rows;
-  for (const json& process : processes) rows.push_back(process_row(process));
+  rows.reserve(processes.size());
+  for (const ShownProcess& process : processes) rows.push_back(process_row(process));
   std::ranges::stable_sort(
       rows, [&](const auto& left, const auto& right) { return listed_before(left, right, controls); });
   for (ProcessRow& row : rows) grid.rows.push_back(std::move(row.cells));

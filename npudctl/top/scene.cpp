@@ -2,20 +2,14 @@
 
 namespace npud::top {
 
-using nlohmann::json;
-
 void Scene::go_stale(std::string reason, double now) {
   trouble = std::move(reason);
   chart_end = now;
-  for (json& device : status.at("devices")) {
-    device = {{"name", device.value("name", "")},
-              {"model", device.value("model", "")},
-              {"health", "unknown"},
-              {"gaps", json::array()},
-              {"notes", json::array()}};
-  }
-  status["collectors"] = json::array();
-  for (const char* key : {"processes", "vendors", "tasks", "logs", "unreadable_processes"}) status.erase(key);
+  Status past{.host = status.host, .source = status.source, .events = status.events};
+  past.devices.reserve(devices().size());
+  for (const ShownDevice& device : devices())
+    past.devices.push_back({{.name = device.name, .identity = {.model = device.identity.model}}});
+  status = std::move(past);
 }
 
 void Scene::apply(Update update) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "core/base/result.h"
@@ -8,14 +7,13 @@
 
 namespace npud::top {
 
-// One round of questions to the source.
+// One round of questions to the backend.
 struct Update {
   double time = 0;
   MaybeError error;
-  bool misconfigured = false;
-  nlohmann::json status;
-  std::optional<nlohmann::json> history;  // After a break.
-  std::optional<nlohmann::json> events;   // When they have changed.
+  Status status;
+  std::optional<RecentHistory> history;           // After a break.
+  std::optional<std::vector<ShownEvent>> events;  // When they have changed.
 };
 
 // All that top knows of the machine.
@@ -24,10 +22,10 @@ struct Scene {
   void go_stale(std::string reason, double now);
   void apply(Update update);
 
-  const nlohmann::json& devices() const { return status.at("devices"); }
+  const std::vector<ShownDevice>& devices() const { return status.devices; }
 
-  nlohmann::json status{{"devices", nlohmann::json::array()}, {"collectors", nlohmann::json::array()}};
-  nlohmann::json events = nlohmann::json::array();
+  Status status;
+  std::vector<ShownEvent> events;
   Timeline timeline;
   double chart_end = 0;
   std::optional<double> answered_at;

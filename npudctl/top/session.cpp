@@ -21,7 +21,7 @@ MaybeError interact(Screen& screen, Feed& feed, double interval_seconds) {
     const double now = monotonic_seconds();
     std::vector<Update> updates = feed.take();
     for (Update& update : updates) {
-      if (update.misconfigured) return update.error;
+      if (update.error && update.error->code == kUsersMistake) return update.error;
       scene.apply(std::move(update));
       heard_at = now;
     }
@@ -39,7 +39,7 @@ MaybeError interact(Screen& screen, Feed& feed, double interval_seconds) {
 
 }  // namespace
 
-MaybeError run_session(std::unique_ptr<Screen> screen, const SourceSettings& settings, Duration interval) {
+MaybeError run_session(std::unique_ptr<Screen> screen, const BackendSettings& settings, Duration interval) {
   Feed feed(settings, interval);
   // The terminal is given back before the feed is waited for.
   const std::unique_ptr<Screen> held = std::move(screen);

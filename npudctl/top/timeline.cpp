@@ -1,19 +1,10 @@
 #include "npudctl/top/timeline.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
-
-#include "npudctl/terminal/units.h"
 
 namespace npud::top {
 namespace {
-
-using nlohmann::json;
-
-constexpr std::array kChartedFigures{"utilization_ratio", "memory_used_bytes", "temperature_celsius",
-                                     "power_watts", "frequency_hertz"};
 
 // As in the daemon, a reading expires after three of its intervals.
 double sample_lifetime(const std::vector<double>& ages) {
@@ -24,11 +15,6 @@ double sample_lifetime(const std::vector<double>& ages) {
 }
 
 }  // namespace
-
-Figure current_figure(const json& device, const std::string& figure) {
-  if (figure == "temperature_celsius") return main_temperature(device.value(figure, Figures()));
-  return figure_at(device, figure.c_str());
-}
 
 void Timeline::add(const std::string& device, const std::string& figure, Stretch stretch) {
   auto& series = series_[{device, figure}];
@@ -42,33 +28,39 @@ void Timeline::add(const std::string& device, const std::string& figure, Stretch
   while (series.front().to < stretch.to - kKeptSeconds) series.pop_front();
 }
 
-void Timeline::add_history(const json& devices, double now) {
-  for (const auto& entry : devices.items()) {
-    const json& ring = entry.value();
-    const auto ages = ring.value("age_seconds", std::vector<double>());
-    const double lifetime = sample_lifetime(ages);
-    const auto add_values = [&](const std::string& figure, const json& values) {
-      for (size_t i = 0; i < std::min(ages.size(), values.size()); ++i) {
-        if (!values[i].is_number()) continue;
-        const double from = now - ages[i];
-        const double next = i + 1 < ages.size() ? now - ages[i + 1] : now;
-        add(entry.key(), figure, {from, std::min(next, from + lifetime), values[i].get<double>()});
-      }
-    };
-    for (const char* figure : kChartedFigures) add_values(figure, ring.value(figure, json::array()));
-    const json cores = ring.value("core_utilization_ratio", json::object());
-    for (const auto& core : cores.items()) add_values(core_figure(core.key()), core.value());
+void Timeline::add_series(const std::string& device, const std::string& figure,
+                          const std::vector<double>& ages, const DeviceHistory::Series& values, double now) {
+  const double lifetime = sample_lifetime(ages);
+  for (size_t i = 0; i < std::min(ages.size(), values.size()); ++i) {
+    const double from = now - ages[i];
+    const double next = i + 1 < ages.size() ? now - ages[i + 1] : now;
+    if (const Figure value = values[i]) add(device, figure, {from, std::min(next, from + lifetime), *value});
   }
 }
 
-void Timeline::add_status(const json& devices, double from, double to) {
-  for (const json& device : devices) {
-    const std::string name = device.value("name", "");
-    for (const char* figure : kChartedFigures) {
-      if (const Figure value = current_figure(device, figure)) add(name, figure, {from, to, *value});
-    }
-    for (const auto& [core, load] : device.value("core_utilization_ratio", Figures()))
-      add(name, core_figure(core), {from, to, load});
+void Timeline::add_history(const RecentHistory& history, double now) {
+  for (const auto& [name, past] : history.devices) {
+    add_series(name, kLoadFigure, past.age_seconds, past.utilization_ratio, now);
+    add_series(name, kMemoryFigure, past.age_seconds, past.memory_used_bytes, now);
+    add_series(name, kHeatFigure, past.age_seconds, past.temperature_celsius, now);
+    add_series(name, kPowerFigure, past.age_seconds, past.power_watts, now);
+    add_series(name, kClockFigure, past.age_seconds, past.frequency_hertz, now);
+    for (const auto& [core, loads] : past.core_utilization_ratio)
+      add_series(name, core_figure(core), past.age_seconds, loads, now);
+  }
+}
+
+void Timeline::add_status(const std::vector<ShownDevice>& devices, double from, double to) {
+  for (const ShownDevice& device : devices) {
+    const auto add_known = [&](const std::string& figure, Figure value) {
+      if (value) add(device.name, figure, {from, to, *value});
+    };
+    add_known(kLoadFigure, device.values.utilization_ratio);
+    add_known(kMemoryFigure, device.values.memory_used_bytes);
+    add_known(kHeatFigure, main_temperature(device.values.temperature_celsius));
+    add_known(kPowerFigure, device.values.power_watts);
+    add_known(kClockFigure, device.values.frequency_hertz);
+    for (const auto& [core, load] : device.values.core_utilization_ratio) add_known(core_figure(core), load);
   }
 }
 

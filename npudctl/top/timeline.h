@@ -2,13 +2,18 @@
 
 #include <deque>
 #include <map>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
-#include "core/model/device.h"
+#include "engine/api/replies.h"
 
 namespace npud::top {
+
+inline constexpr const char* kLoadFigure = "load";
+inline constexpr const char* kMemoryFigure = "memory";
+inline constexpr const char* kHeatFigure = "heat";
+inline constexpr const char* kPowerFigure = "power";
+inline constexpr const char* kClockFigure = "clock";
 
 // The columns of a chart. Times are seconds of the monotonic clock.
 struct Window {
@@ -21,12 +26,12 @@ class Timeline {
  public:
   static constexpr double kKeptSeconds = 3600;
 
-  // The `devices` of /v1/history. Only what is newer than this timeline's end is taken.
-  void add_history(const nlohmann::json& devices, double now);
-  // The `devices` of a status, as the figures of that stretch of time.
-  void add_status(const nlohmann::json& devices, double from, double to);
+  // Only what is newer than this timeline's end is taken.
+  void add_history(const RecentHistory& history, double now);
+  // The devices of a status, as the figures of that stretch of time.
+  void add_status(const std::vector<ShownDevice>& devices, double from, double to);
 
-  // The mean in each column, oldest first. A figure is a key of /v1/history, or from core_figure().
+  // The mean in each column, oldest first. A figure is one of those above, or from core_figure().
   std::vector<Figure> columns(const std::string& device, const std::string& figure, Window window,
                               int count) const;
   static std::string core_figure(const std::string& core) { return "core " + core; }
@@ -39,11 +44,10 @@ class Timeline {
   };
 
   void add(const std::string& device, const std::string& figure, Stretch stretch);
+  void add_series(const std::string& device, const std::string& figure, const std::vector<double>& ages,
+                  const DeviceHistory::Series& values, double now);
 
   std::map<std::pair<std::string, std::string>, std::deque<Stretch>> series_;
 };
-
-// A figure of a status's device, by its key in /v1/history.
-Figure current_figure(const nlohmann::json& device, const std::string& figure);
 
 }  // namespace npud::top

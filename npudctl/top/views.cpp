@@ -14,15 +14,13 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
-
 constexpr int kLeastColumns = 40;
 constexpr int kLeastRows = 8;
 constexpr int kLeastChartRows = 6;
 constexpr int kMostChartRows = 26;
 
 bool is_local(const Scene& scene) {
-  return scene.status.value("source", "") == "local";
+  return scene.status.source == Origin::kLocal;
 }
 
 // The worst first.
@@ -61,7 +59,7 @@ void draw_tabs(Canvas& canvas, Area line, const Scene& scene, View shown) {
       canvas.write(line, fmt::format(" {} ", kViewNames.at(i)), chosen ? Ink::kChosen : Ink::kPlain);
   }
   line.take_left(1);
-  const std::string host = scene.status.value("host", "") + " ";
+  const std::string host = scene.status.host + " ";
   const std::string mode = is_local(scene) ? "(no daemon) " : "";
   const std::string clock = " " + format_local_time(unix_seconds_now()).substr(11) + " ";
   if (canvas.width_of(host + mode + clock) <= line.width) canvas.write_right(line, clock, Ink::kDim);
@@ -118,8 +116,8 @@ void draw_no_devices(Canvas& canvas, Area area, const Scene& scene) {
 }
 
 void draw_overview(Canvas& canvas, Area area, const Scene& scene, const Controls& controls) {
-  const json processes = scene.status.value("processes", json::array());
-  const json events = scene.status.value("events", json::array());
+  const auto& processes = scene.status.processes;
+  const auto events = scene.status.events.value_or(std::vector<ShownEvent>());
   std::vector<Cell> alerts = status_remarks(scene.status);
   std::erase_if(alerts, [](const Cell& note) { return note.style < Style::kWarning; });
   std::ranges::stable_sort(alerts, std::greater(), &Cell::style);
@@ -163,22 +161,23 @@ void draw_overview(Canvas& canvas, Area area, const Scene& scene, const Controls
 }
 
 void draw_identity(Canvas& canvas, Area line, const Scene& scene, int index) {
-  const json& device = scene.devices().at(index);
+  const ShownDevice& device = scene.devices().at(index);
   canvas.write_right(line, fmt::format(" {} of {} ", index + 1, scene.devices().size()), Ink::kDim);
-  canvas.write(line, " " + device.value("name", "") + "  ", Ink::kBold);
-  canvas.write(line, health_text(device), ink_of(health_style(health_text(device))));
-  const std::string driver(trim(device.value("driver", "") + " " + device.value("driver_version", "")));
-  for (const std::string& fact : {device.value("model", ""), driver, device.value("bus_id", "")}) {
+  canvas.write(line, " " + device.name + "  ", Ink::kBold);
+  const Cell health = health_cell(device);
+  canvas.write(line, health.text, ink_of(health.style));
+
+  for (const std::string& fact : {device.identity.model, driver_text(device), device.identity.bus_id}) {
     if (!fact.empty()) canvas.write(line, "  " + fact);
   }
 }
 
 void draw_device_view(Canvas& canvas, Area area, const Scene& scene, const Controls& controls) {
-  const json& device = scene.devices().at(controls.device);
+  const ShownDevice& device = scene.devices().at(controls.device);
   draw_identity(canvas, area.take_top(1), scene, controls.device);
-  json processes = json::array();
-  for (const json& process : scene.status.value("processes", json::array())) {
-    if (process.value("device", "") == device.value("name", "")) processes.push_back(process);
+  std::vector<ShownProcess> processes;
+  for (const ShownProcess& process : scene.status.processes) {
+    if (process.device == device.name) processes.push_back(process);
   }
   const auto notes = wrapped_lines(device_remarks(device), area.width);
   const int most_rows = area.height / 4;
@@ -194,8 +193,7 @@ void draw_device_view(Canvas& canvas, Area area, const Scene& scene, const Contr
 void draw_view(Canvas& canvas, Area area, const Scene& scene, Controls& controls) {
   if (controls.view == View::kProcesses) {
     if (scene.trouble.empty())
-      draw_process_list(canvas, area, scene.status.value("processes", json::array()), controls,
-                        controls.scroll);
+      draw_process_list(canvas, area, scene.status.processes, controls, controls.scroll);
   } else if (controls.view == View::kEvents) {
     draw_event_list(canvas, area, scene.events, "No event is recorded.", controls.scroll);
   } else if (controls.view == View::kNotes) {

@@ -8,7 +8,8 @@
 
 #include "collectors/registry.h"
 #include "daemon/store/database.h"
-#include "engine/api/event_json.h"
+#include "engine/api/reply_json.h"
+#include "engine/api/shown.h"
 #include "engine/engine.h"
 #include "tests/support/daemon_rig.h"
 
@@ -60,8 +61,8 @@ class ReleasedState : public ::testing::Test {
   }
 
   nlohmann::json events() {
-    return events_json(engine->logs().history()->events([](const Event&) { return true; }, SIZE_MAX),
-                       builtin_collectors(), {.is_operator = true});
+    return json_of(
+        shown_events(engine->logs().history()->events([](const Event&) { return true; }, SIZE_MAX)));
   }
 
   DaemonRig rig{"mixed"};

@@ -9,7 +9,7 @@
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "daemon/http/gzip.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "engine/recording/bundle_reader.h"
 #include "engine/recording/privacy.h"
 #include "engine/recording/recording_json.h"

@@ -8,7 +8,7 @@
 #include "collectors/registry.h"
 #include "core/base/text.h"
 #include "daemon/metrics/exposition.h"
-#include "engine/api/status_json.h"
+#include "engine/api/shown.h"
 #include "npudctl/terminal/event_view.h"
 #include "npudctl/terminal/status_view.h"
 
@@ -126,13 +126,13 @@ void check_metrics(const Snapshot& snapshot) {
 }
 
 void check_status(const Snapshot& snapshot) {
-  check_plain_text(render_status(status_json(snapshot), {.unicode = true}, true));
+  check_plain_text(render_status(shown_status(snapshot, {}), {.unicode = true}, true));
 }
 
 void check_events(const std::vector<Event>& events) {
-  const auto document = events_json(events, builtin_collectors(), {.is_operator = true});
-  check_plain_text(render_event_table(document, {}));
-  for (const auto& event : document) check_plain_text(render_event(event, {}));
+  const auto shown = shown_events(events);
+  check_plain_text(render_event_table(shown, {}));
+  for (const auto& event : shown) check_plain_text(render_event(event, {}));
 }
 
 }  // namespace npud::fuzz

@@ -4,7 +4,7 @@
 #include "collectors/registry.h"
 #include "config/config_json.h"
 #include "config/web_config.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/files.h"

@@ -4,7 +4,7 @@
 // path on the first line, then its content.
 #include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/event_json.h"
+#include "engine/api/shown.h"
 #include "npudctl/terminal/event_view.h"
 #include "tests/fuzz/checks.h"
 #include "tests/fuzz/sections.h"
@@ -83,7 +83,7 @@ void read_dump(const CollectorSpec& vendor, const JobInput& job) {
 
   testing::FakeDump dump(artifact.path, job.files);
   rules.describe(dump, artifact);
-  check_plain_text(render_artifacts(artifacts_json({artifact}, {.is_operator = true}), true, {}));
+  check_plain_text(render_artifacts(shown_artifacts({artifact}), true, {}));
   for (size_t kind = 0; kind < kEventKindNames.size(); ++kind) {
     Event event{
         .vendor = vendor.name, .kind = static_cast<EventKind>(kind), .pid = 7, .details = job.details};

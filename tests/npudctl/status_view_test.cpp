@@ -2,70 +2,70 @@
 
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
-
 #include "core/base/text.h"
 #include "npudctl/terminal/units.h"
 
 namespace npud {
 namespace {
 
-using nlohmann::json;
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-json status_with(const json& members) {
-  json device{{"name", "x0"}, {"health", "ok"}, {"gaps", json::array()}, {"notes", json::array()}};
-  device.update(members);
-  return {{"host", "h"}, {"devices", json::array({device})}, {"collectors", json::array()}};
+Status status_with(DeviceReading device) {
+  if (device.name.empty()) device.name = "x0";
+  if (device.health.reason.empty()) device.health.state = HealthState::kOk;
+  return {.host = "h", .devices = {{std::move(device)}}};
 }
 
 TEST(StatusView, UnknownIsADash) {
-  EXPECT_THAT(render_status(status_with(json::object()), {}, false), ContainsRegex("x0 +- +ok( +-){6}\n"));
+  EXPECT_THAT(render_status(status_with({}), {}, false), ContainsRegex("x0 +- +ok( +-){6}\n"));
 }
 
 TEST(StatusView, ACoreWithoutAFigureKeepsItsPlace) {
-  const json status = status_with({{"cores", 3}, {"core_utilization_ratio", {{"0", 0.1}, {"1", 0.2}}}});
+  const Status status =
+      status_with({.core_count = 3, .values = {.core_utilization_ratio = {{"0", 0.1}, {"1", 0.2}}}});
   EXPECT_THAT(render_status(status, {}, false), HasSubstr("10/20/-"));
 }
 
 TEST(StatusView, LoadShowsItsQuality) {
-  for (const auto& [quality, text] : std::map<std::string, std::string>{
-           {"measured", " 14%"}, {"power_derived", "~14%"}, {"lower_bound", "≥14%"}}) {
-    EXPECT_THAT(render_status(status_with({{"utilization_ratio", 0.14}, {"quality", quality}}), {}, false),
-                HasSubstr(text));
+  for (const auto& [quality, text] : std::map<Quality, std::string>{
+           {Quality::kMeasured, " 14%"}, {Quality::kPowerDerived, "~14%"}, {Quality::kLowerBound, "≥14%"}}) {
+    EXPECT_THAT(
+        render_status(status_with({.quality = quality, .values = {.utilization_ratio = 0.14}}), {}, false),
+        HasSubstr(text));
   }
+  EXPECT_THAT(render_status(status_with({.quality = Quality::kPowerDerived}), {}, false),
+              Not(HasSubstr("~")));
 }
 
 TEST(StatusView, TheWidestRowFits80Columns) {
-  const json status = status_with({{"name", "51c00000.eswin-npu"},
-                                   {"model", "A model with a very long name"},
-                                   {"health", "degraded"},
-                                   {"health_reason", std::string(30, 'a') + " " + std::string(60, 'b')},
-                                   {"utilization_ratio", 1},
-                                   {"quality", "power_derived"},
-                                   {"core_utilization_ratio", {{"0", 1}, {"1", 1}, {"2", 1}}},
-                                   {"memory_used_bytes", 130e9},
-                                   {"memory_total_bytes", 137e9},
-                                   {"temperature_celsius", {{"npu", 105}}},
-                                   {"power_watts", 1200},
-                                   {"frequency_hertz", 1.8e9}});
-  const std::string text = render_status(status, {}, false);
+  DeviceReading device{.name = "51c00000.eswin-npu",
+                       .identity = {.model = "A model with a very long name"},
+                       .health = {HealthState::kDegraded, std::string(30, 'a') + " " + std::string(60, 'b')},
+                       .quality = Quality::kPowerDerived};
+  device.values.utilization_ratio = 1;
+  device.values.core_utilization_ratio = {{"0", 1}, {"1", 1}, {"2", 1}};
+  device.values.memory_used_bytes = 130e9;
+  device.values.memory_total_bytes = 137e9;
+  device.values.temperature_celsius = {{"npu", 105}};
+  device.values.power_watts = 1200;
+  device.values.frequency_hertz = 1.8e9;
+  const std::string text = render_status(status_with(device), {}, false);
   for (const std::string_view line : split_lines(text)) EXPECT_LE(display_width(line), 80U) << line;
   EXPECT_THAT(text, HasSubstr("100/100/100 121/128G 105C 1200W 1800MHz"));
 }
 
 TEST(StatusView, ForeignTextCannotControlTheTerminal) {
-  const json status = status_with({{"model", "\x1b[2J"}, {"driver", "\x1b]0;x"}, {"notes", {"\x1b[H"}}});
+  const Status status =
+      status_with({.identity = {.model = "\x1b[2J", .driver = "\x1b]0;x"}, .notes = {"\x1b[H"}});
   EXPECT_THAT(render_status(status, {}, false), Not(HasSubstr("\x1b")));
 }
 
 TEST(StatusView, SuggestsSudoOnlyWhereItWouldHelp) {
-  json status =
-      status_with({{"gaps", {{{"figure", "load"}, {"reason", "denied"}, {"needs_privilege", true}}}}});
+  Status status = status_with({.gaps = {{.figure = "load", .reason = "denied", .needs_privilege = true}}});
   EXPECT_THAT(render_status(status, {}, false), Not(HasSubstr("sudo")));
-  status["source"] = "local";
+  status.source = Origin::kLocal;
   EXPECT_THAT(render_status(status, {}, false), HasSubstr("sudo npudctl status"));
   EXPECT_THAT(render_status(status, {}, true), Not(HasSubstr("sudo")));
 }
@@ -77,12 +77,11 @@ TEST(Units, Memory) {
 }
 
 TEST(StatusView, AStartingCollectorIsWaitedFor) {
-  json status = json::parse(R"({"devices": [], "collectors": [
-      {"name": "ascend", "state": "starting", "looks_in": ["/dev"]},
-      {"name": "processes", "state": "starting", "looks_in": []}]})");
+  Status status{
+      .collectors = {{"ascend", Activity::kStarting, {"/dev"}}, {"processes", Activity::kStarting}}};
   EXPECT_THAT(render_status(status, {}, false), HasSubstr("still waiting for collector ascend."));
   EXPECT_THAT(render_status(status, {}, false), Not(HasSubstr("No NPU was found")));
-  status["collectors"][0]["state"] = "idle";
+  status.collectors[0].state = Activity::kIdle;
   EXPECT_THAT(render_status(status, {}, false), HasSubstr("No NPU was found"));
 }
 

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "core/base/text.h"
+#include "engine/devices/snapshot.h"
 #include "npudctl/doctor/checks.h"
 #include "tests/npudctl/doctor/doctor_rig.h"
 
@@ -122,9 +123,8 @@ TEST(DoctorDaemon, TellsAForeignAddressFromATakenPort) {
 }
 
 TEST(DoctorDaemon, ACollectorThatHasNotReadOrMayNotRunItsToolIsAnError) {
-  const auto only_error_for = [](json collector) {
-    collector.update({{"name", "ascend"}, {"looks_in", {"/dev"}}});
-    const doctor::Facts facts{.from_daemon = true, .status = {{"collectors", json::array({collector})}}};
+  const auto only_error_for = [](const CollectorState& collector) {
+    const doctor::Facts facts{.from_daemon = true, .status = {.collectors = {collector}}};
     doctor::Findings findings;
     doctor::check_sources(facts, findings);
     doctor::check_presence(facts, findings);
@@ -132,11 +132,14 @@ TEST(DoctorDaemon, ACollectorThatHasNotReadOrMayNotRunItsToolIsAnError) {
     EXPECT_EQ(findings.sorted().at(0).severity, doctor::Severity::kError);
     return findings.sorted().at(0).id.text;
   };
-  EXPECT_EQ(only_error_for({{"state", "starting"}}), "collector_starting");
-  EXPECT_EQ(only_error_for({{"state", "failing"},
-                            {"error_reason", "permission"},
-                            {"error", "npu-smi " + std::string(kKeptFromRunning)}}),
-            "tool_namespace");
+  EXPECT_EQ(only_error_for({"ascend", Activity::kStarting, {"/dev"}}), "collector_starting");
+  const Error kept{.kind = ErrorKind::kPermission, .message = "npu-smi " + std::string(kKeptFromRunning)};
+  CollectorState collector = shown_collector({.name = "ascend", .error = kept, .looks_in = {"/dev"}}, {});
+  EXPECT_EQ(only_error_for(collector), "tool_namespace");
+  collector.error = "any other words";
+  EXPECT_EQ(only_error_for(collector), "tool_namespace");
+  collector.tool = collector.finding = "";  // As a reply without these keys has it.
+  EXPECT_EQ(only_error_for(collector), "collector_failing");
 }
 
 TEST(DoctorCommand, WithNoNpuDoesNotSayThatAllIsWell) {
@@ -157,7 +160,8 @@ TEST(DoctorDaemon, SeesThatItsFileWasBrokenSinceItStarted) {
   DaemonRig rig("rk3588", kAnyPort);
   rig.start();
   rig.configure("colectors: {}");
-  EXPECT_THAT(finding_in(diagnose(rig.socket, {}), "config_invalid").dump(), HasSubstr("next reload"));
+  EXPECT_THAT(finding_in(diagnosis_json(diagnose({rig.socket})), "config_invalid").dump(),
+              HasSubstr("next reload"));
 }
 
 TEST(DoctorDaemon, TheFixForAPausedCollectorWorks) {

@@ -18,12 +18,12 @@ using ::testing::Not;
 inline const std::string kAnyPort = "web: {listen_address: '127.0.0.1:0'}\n";
 
 inline json diagnose_alone(const DaemonRig& rig) {
-  return diagnose("", {rig.root, rig.folder / "npud.yaml"});
+  return diagnosis_json(diagnose({"", {rig.root, rig.folder / "npud.yaml"}}));
 }
 
 // Falls back on the rig's tree where its daemon does not run.
 inline json diagnose_by_socket(const DaemonRig& rig) {
-  return diagnose(rig.socket, {rig.root, rig.folder / "npud.yaml"});
+  return diagnosis_json(diagnose({rig.socket, {rig.root, rig.folder / "npud.yaml"}}));
 }
 
 // Null if there is none.

@@ -5,25 +5,25 @@
 namespace npud::top {
 namespace {
 
-using nlohmann::json;
 using ::testing::ElementsAre;
 
 Scene scene_with_text(const std::string& text, int devices) {
-  json status{{"host", text}, {"collectors", json::array()}};
+  Status status{.host = text};
   for (int i = 0; i < devices; ++i) {
-    status["devices"].push_back({{"name", text + std::to_string(i)},
-                                 {"model", text},
-                                 {"health", "ok"},
-                                 {"utilization_ratio", 0.5},
-                                 {"core_utilization_ratio", {{text, 1}, {"1", 0}}},
-                                 {"power_watts", 80},
-                                 {"gaps", json::array()},
-                                 {"notes", {text}}});
-    status["processes"].push_back({{"device", text + "0"}, {"pid", i}, {"command", text}, {"unit", text}});
+    ShownDevice device{{.name = text + std::to_string(i),
+                        .identity = {.model = text},
+                        .health = {HealthState::kOk},
+                        .notes = {text}}};
+    device.values.utilization_ratio = 0.5;
+    device.values.core_utilization_ratio = {{text, 1}, {"1", 0}};
+    device.values.power_watts = 80;
+    status.devices.push_back(device);
+    status.processes.push_back(
+        {{.device = text + "0", .pid = i, .command = text, .workload = {.unit = text}}});
   }
-  status["events"].push_back({{"kind", text}, {"device", text}, {"message", text}});
+  status.events.emplace().push_back({{.device = text, .message = text}});
   Scene scene;
-  scene.apply({.time = 100, .status = status, .events = status["events"]});
+  scene.apply({.time = 100, .status = status, .events = status.events});
   return scene;
 }
 
@@ -61,20 +61,24 @@ TEST(TopViews, KeepTheKeysInSightAtAnySize) {
   }
 }
 
+RecentHistory power_history(const std::vector<double>& ages, const DeviceHistory::Series& watts) {
+  RecentHistory history;
+  history.devices["npu"] = {.age_seconds = ages, .power_watts = watts};
+  return history;
+}
+
 TEST(TopTimeline, LeavesUnknownTimeBlankAndAveragesTheRest) {
   Timeline timeline;
-  timeline.add_history(
-      json::parse(R"({"npu": {"age_seconds": [4, 3, 2, 1], "power_watts": [10, 20, null, 0]}})"), 100);
-  EXPECT_THAT(timeline.columns("npu", "power_watts", {100, 1}, 5),
-              ElementsAre(Figure(), 10, 20, Figure(), 0));
-  EXPECT_THAT(timeline.columns("npu", "power_watts", {100, 2}, 2), ElementsAre(15, 0));
+  timeline.add_history(power_history({4, 3, 2, 1}, {10, 20, Figure(), 0}), 100);
+  EXPECT_THAT(timeline.columns("npu", kPowerFigure, {100, 1}, 5), ElementsAre(Figure(), 10, 20, Figure(), 0));
+  EXPECT_THAT(timeline.columns("npu", kPowerFigure, {100, 2}, 2), ElementsAre(15, 0));
 }
 
 TEST(TopTimeline, OutlastsARestartOfTheDaemon) {
   Timeline timeline;
-  timeline.add_status(json::parse(R"([{"name": "npu", "power_watts": 10}])"), 96, 98);
-  timeline.add_history(json::parse(R"({"npu": {"age_seconds": [1], "power_watts": [30]}})"), 100);
-  EXPECT_THAT(timeline.columns("npu", "power_watts", {100, 1}, 4), ElementsAre(10, 10, Figure(), 30));
+  timeline.add_status({ShownDevice{{.name = "npu", .values = {.power_watts = 10}}}}, 96, 98);
+  timeline.add_history(power_history({1}, {30}), 100);
+  EXPECT_THAT(timeline.columns("npu", kPowerFigure, {100, 1}, 4), ElementsAre(10, 10, Figure(), 30));
 }
 
 }  // namespace

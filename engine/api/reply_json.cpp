@@ -1,0 +1,248 @@
+#include "engine/api/reply_json.h"
+
+#include "engine/api/json_fields.h"
+
+namespace npud {
+
+// These are static rather than in an unnamed namespace, where JsonFields would not find them.
+// clang-format off
+static const auto& names_of(Activity /*value*/) { return kActivityNames; }
+static const auto& names_of(ErrorKind /*value*/) { return kErrorKindNames; }
+static const auto& names_of(EventKind /*value*/) { return kEventKindNames; }
+static const auto& names_of(HealthState /*value*/) { return kHealthStateNames; }
+static const auto& names_of(Origin /*value*/) { return kOriginNames; }
+static const auto& names_of(Quality /*value*/) { return kQualityNames; }
+// clang-format on
+
+constexpr size_t kLongestPathBytes = 4096;
+
+static void list_fields(JsonFields& json, ShownEvent& event) {
+  json.required("id", event.latest_id);
+  if (event.id == 0) event.id = event.latest_id;
+  json.when(event.id < event.latest_id, "first_id", event.id);
+  json.required("timestamp_seconds", event.timestamp_seconds);
+  json.always("count", event.count);
+  json.always("last_timestamp_seconds", event.last_timestamp_seconds);
+  json.if_set("ongoing", event.ongoing);
+  json.if_set("end_timestamp_seconds", event.end_timestamp_seconds);
+  json.always("vendor", event.vendor);
+  json.required("kind", event.kind);
+  json.if_set("pid", event.pid);
+  json.if_set("owner_uid", event.owner);
+  json.always("redacted", event.redacted);
+  json.when(!event.redacted, "details", event.details);
+  json.longest_text = kLongestPathBytes;
+  json.if_set("device", event.device);
+  json.if_set("code", event.code);
+  json.if_set("code_name", event.code_name);
+  json.if_set("meaning", event.meaning);
+  json.if_set("command", event.command);
+  json.if_set("source", event.source);
+  json.if_set("message", event.message);
+  json.if_set("path", event.path);
+  json.if_set("offset_bytes", event.offset_bytes);
+  json.if_set("kernel_sequence", event.kernel_sequence);
+  json.when(!event.redacted, "files", event.files);
+  json.if_set("files_note", event.files_note);
+}
+
+static void list_fields(JsonFields& json, EventList& list) {
+  json.required("events", list.events);
+  json.required("last_id", list.last_id);
+}
+
+static void list_fields(JsonFields& json, ShownArtifact& artifact) {
+  json.required("vendor", artifact.vendor);
+  json.required("kind", artifact.kind);
+  json.always("owner_uid", artifact.owner);
+  json.always("files", artifact.files);
+  json.always("bytes", artifact.bytes);
+  json.always("newest_timestamp_seconds", artifact.newest_timestamp_seconds);
+  json.always("truncated", artifact.truncated);
+  json.always("redacted", artifact.redacted);
+  json.when(!artifact.redacted, "details", artifact.details);
+  json.when(!artifact.redacted, "parts", artifact.parts);
+  json.longest_text = kLongestPathBytes;
+  json.if_set("path", artifact.path);
+  json.if_set("summary", artifact.summary);
+}
+
+static void list_fields(JsonFields& json, ArtifactList& list) {
+  json.required("artifacts", list.artifacts);
+}
+
+static void list_fields(JsonFields& json, Gap& gap) {
+  json.required("figure", gap.figure);
+  json.if_set("reason", gap.reason);
+  json.if_set("fix", gap.fix);
+  json.always("needs_privilege", gap.needs_privilege);
+  json.if_set("finding", gap.finding);
+}
+
+static void list_fields(JsonFields& json, ShownDevice& device) {
+  json.required("name", device.name);
+  json.if_set("aliases", device.aliases);
+  json.always("present", device.present);
+  json.required("health", device.health.state);
+  json.if_set("health_reason", device.health.reason);
+  json.if_set("degraded_by_throttling", device.degraded_by_throttling);
+  for (const auto& field : kIdentityFields) json.if_set(field.key, device.identity.*field.member);
+  for (const auto& field : kPlainFields) json.if_set(field.key, device.values.*field.member);
+  for (const auto& field : kLabelledFields) json.if_set(field.key, device.values.*field.member);
+  json.when(device.values.utilization_ratio.has_value(), "quality", device.quality);
+  json.if_set("cores", device.core_count);
+  json.always("gaps", device.gaps);
+  json.always("notes", device.notes);
+}
+
+static void list_fields(JsonFields& json, DevfreqReading& node) {
+  json.required("name", node.name);
+  json.always("kind", node.kind);
+  json.if_set("governor", node.governor);
+  json.if_set("frequency_hertz", node.frequency_hertz);
+  json.if_set("min_frequency_hertz", node.min_frequency_hertz);
+  json.if_set("max_frequency_hertz", node.max_frequency_hertz);
+  json.if_set("load_ratio", node.load_ratio);
+}
+
+static void list_fields(JsonFields& json, JobProblem& problem) {
+  json.required("id", problem.id);
+  json.always("message", problem.message);
+  json.always("fix", problem.fix);
+}
+
+static void list_fields(JsonFields& json, ShownProcess& process) {
+  json.required("pid", process.pid);
+  json.if_set("device", process.device);
+  json.if_set("command", process.command);
+  json.if_set("user", process.user);
+  json.if_set("unit", process.workload.unit);
+  json.if_set("container_id", process.workload.container_id);
+  json.if_set("pod_uid", process.workload.pod_uid);
+  json.if_set("slurm_job", process.workload.slurm_job);
+  json.if_set("memory_bytes", process.memory_bytes);
+  json.always("debug", process.debug);
+  json.if_set("debug_switches", process.switch_names);
+  json.if_set("problems", process.problems);
+}
+
+static void list_fields(JsonFields& json, MissingCard& card) {
+  json.required("bus_id", card.bus_id);
+  json.always("reason", card.reason);
+  json.if_set("unbound", card.unbound);
+}
+
+static void list_fields(JsonFields& json, VendorState& vendor) {
+  json.required("name", vendor.name);
+  json.required("devices_expected", vendor.expected);
+  json.required("devices_present", vendor.present);
+  json.always("missing", vendor.missing);
+}
+
+static void list_fields(JsonFields& json, UnreadLog& log) {
+  json.required("pid", log.pid);
+  json.always("command", log.command);
+  json.always("reason", log.reason);
+  json.if_set("denied", log.denied);
+  json.longest_text = kLongestPathBytes;
+  json.if_set("path", log.path);
+}
+
+static void list_fields(JsonFields& json, LogState& logs) {
+  json.always("followed", logs.followed);
+  json.always("unread_outputs", logs.unread);
+}
+
+static void list_fields(JsonFields& json, CollectorState& collector) {
+  json.required("name", collector.name);
+  json.required("state", collector.state);
+  json.always("looks_in", collector.looks_in);
+  json.if_set("error", collector.error);
+  json.if_set("error_reason", collector.error_reason);
+  json.if_set("tool", collector.tool);
+  json.if_set("finding", collector.finding);
+  json.if_set("note", collector.note);
+  json.if_set("duration_seconds", collector.duration_seconds);
+  json.if_set("last_success_timestamp_seconds", collector.last_success_timestamp_seconds);
+}
+
+static void list_fields(JsonFields& json, Status& status) {
+  json.always("version", status.version);
+  json.always("host", status.host);
+  json.always("rootfs", status.rootfs);
+  json.always("timestamp_seconds", status.timestamp_seconds);
+  json.always("source", status.source);
+  json.if_set("replay", status.replay);
+  json.required("devices", status.devices);
+  json.always("devfreq", status.devfreq);
+  json.always("vendors", status.vendors);
+  json.always("processes", status.processes);
+  json.always("unreadable_processes", status.unreadable_processes);
+  json.always("logs", status.logs);
+  json.required("collectors", status.collectors);
+  json.always("tasks", status.tasks);
+  json.if_set("events", status.events);
+  json.longest_text = kLongestPathBytes;
+  json.if_set("config_file", status.config_file);
+}
+
+static void list_fields(JsonFields& json, DeviceHistory& history) {
+  json.required("age_seconds", history.age_seconds);
+  json.always("utilization_ratio", history.utilization_ratio);
+  json.always("memory_used_bytes", history.memory_used_bytes);
+  json.always("temperature_celsius", history.temperature_celsius);
+  json.always("power_watts", history.power_watts);
+  json.always("frequency_hertz", history.frequency_hertz);
+  json.always("core_utilization_ratio", history.core_utilization_ratio);
+}
+
+static void list_fields(JsonFields& json, RecentHistory& history) {
+  json.required("devices", history.devices);
+}
+
+static void list_fields(JsonFields& json, ProfileVerdict::Cause& cause) {
+  json.required("id", cause.id);
+  json.always("message", cause.message);
+  json.always("evidence", cause.evidence);
+  json.if_set("fix", cause.fix);
+}
+
+static void list_fields(JsonFields& json, ProfileVerdict& verdict) {
+  json.always("source", verdict.source);
+  json.always("findings", verdict.findings);
+}
+
+static void list_fields(JsonFields& json, ProfileVerdicts& list) {
+  json.required("profiles", list.profiles);
+}
+
+template <typename Reply>
+nlohmann::json json_of(Reply reply) {
+  return JsonFields::json_of(std::move(reply));
+}
+
+template <typename Reply>
+Result<Reply> parse_reply(const nlohmann::json& document) {
+  return JsonFields::parse<Reply>(document);
+}
+
+std::string json_text(const nlohmann::json& document) {
+  return document.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+#define NPUD_REPLY(Reply)                 \
+  template nlohmann::json json_of(Reply); \
+  template Result<Reply> parse_reply(const nlohmann::json&)
+
+NPUD_REPLY(Status);
+NPUD_REPLY(CollectorState);
+NPUD_REPLY(std::vector<CollectorState>);
+NPUD_REPLY(EventList);
+NPUD_REPLY(ShownEvent);
+NPUD_REPLY(std::vector<ShownEvent>);
+NPUD_REPLY(ArtifactList);
+NPUD_REPLY(std::vector<ShownArtifact>);
+NPUD_REPLY(RecentHistory);
+NPUD_REPLY(ProfileVerdicts);
+
+}  // namespace npud
