@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/api/event_json.h"
+#include "engine/api/viewer.h"
 #include "engine/engine.h"
 
 namespace npud {

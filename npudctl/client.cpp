@@ -11,6 +11,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <nlohmann/json.hpp>
 
+#include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "config/locations.h"
 #include "core/base/text.h"
@@ -140,8 +141,26 @@ Result<Config> Client::config() {
   return config;
 }
 
-Result<ProfileVerdicts> Client::profile_verdicts(size_t limit) {
-  return typed<ProfileVerdicts>("list of profiles", get(fmt::format("/v1/profiles?limit={}", limit)));
+Result<std::vector<ProfileReport>> Client::profiles(const ProfileQuery& query) {
+  const auto reply = get(fmt::format("/v1/profiles?limit={}&source={}&model={}", query.limit,
+                                     escape(query.source), query.model));
+  if (!reply) return reply.error();
+  const auto list = reply->find("profiles");
+  if (list == reply->end() || !list->is_array())
+    return malformed("list of profiles", {.message = "profiles: expected a list"});
+  std::vector<ProfileReport> reports;
+  for (const nlohmann::json& document : *list) {
+    auto report = decode_profile(document);
+    if (!report) return malformed("profile", report.error());
+    reports.push_back(std::move(*report));
+  }
+  return reports;
+}
+
+MaybeError Client::follow(const std::string& folder, const std::string& source) const {
+  const auto reply = post(fmt::format("/v1/follow?path={}&name={}", escape(folder), escape(source)),
+                          std::chrono::seconds(2));
+  return reply ? std::nullopt : MaybeError(reply.error());
 }
 
 MaybeError Client::reload() const {

@@ -17,13 +17,15 @@ class Client : public Backend {
   Result<ArtifactList> artifacts() override;
   Result<RecentHistory> history() override;
   Result<Config> config() override;
-  Result<ProfileVerdicts> profile_verdicts(size_t limit) override;
+  Result<std::vector<ProfileReport>> profiles(const ProfileQuery& query) override;
 
   MaybeError reload() const;
+  // Has it read the logs in a debug run's folder for a while, as this user.
+  MaybeError follow(const std::string& folder, const std::string& source) const;
   // `action` is "poll", "pause" or "resume".
   Result<CollectorState> act_on(const std::string& collector, const std::string& action) const;
 
-  // For documents that have a reader of their own: profiles and recordings.
+  // For a recording, which has a reader of its own.
   Result<nlohmann::json> get(const std::string& target) const;
   Result<nlohmann::json> post(const std::string& target, Duration timeout = std::chrono::minutes(1)) const;
 

@@ -63,8 +63,8 @@ Result<Config> DaemonOrLocal::config() {
   return ask<Config>(&Backend::config);
 }
 
-Result<ProfileVerdicts> DaemonOrLocal::profile_verdicts(size_t limit) {
-  return ask<ProfileVerdicts>([&](Backend& backend) { return backend.profile_verdicts(limit); });
+Result<std::vector<ProfileReport>> DaemonOrLocal::profiles(const ProfileQuery& query) {
+  return ask<std::vector<ProfileReport>>([&](Backend& backend) { return backend.profiles(query); });
 }
 
 }  // namespace npud

@@ -37,7 +37,7 @@ class DaemonOrLocal : public Backend {
   Result<ArtifactList> artifacts() override;
   Result<RecentHistory> history() override;
   Result<Config> config() override;
-  Result<ProfileVerdicts> profile_verdicts(size_t limit) override;
+  Result<std::vector<ProfileReport>> profiles(const ProfileQuery& query) override;
 
   bool is_local() const { return local_ != nullptr; }
   // Why the daemon did not give the latest answer that it was asked for.

@@ -1,30 +1,14 @@
 #include "npudctl/local_engine.h"
 
-#include <spdlog/spdlog.h>
-
 #include <nlohmann/json.hpp>
 
-#include "analysis/profiles/findings.h"
 #include "collectors/registry.h"
 #include "config/locations.h"
+#include "core/base/text.h"
 #include "engine/api/reply_json.h"
 #include "engine/api/shown.h"
 
 namespace npud {
-namespace {
-
-ProfileVerdict verdict_on(const KeptProfile& kept) {
-  ProfileVerdict verdict{kept.source};
-  const Profile& profile = kept.profile;
-  const Profile unknown_load;
-  const auto layers = profile.models.empty() ? std::vector<Layer>() : profile.models[0].layers();
-  for (const ProfileFinding& cause :
-       find_causes(profile.predates_latest_load(0) ? unknown_load : profile, layers, kept.vendor->profiles))
-    verdict.findings.push_back({cause.id, cause.message, cause.evidence, cause.fix});
-  return verdict;
-}
-
-}  // namespace
 
 LocalBackend::LocalBackend(std::shared_ptr<Engine> engine, Config config, Look look)
     : engine_(std::move(engine)), config_(std::move(config)), look_(look) {
@@ -78,23 +62,17 @@ Result<RecentHistory> LocalBackend::history() {
   return parse_reply<RecentHistory>({{"devices", engine_->recent_samples().to_json(Clock::now())}});
 }
 
-Result<ProfileVerdicts> LocalBackend::profile_verdicts(size_t limit) {
-  ProfileVerdicts verdicts;
-  for (const auto& kept : engine_->logs().history()->profiles([](const KeptProfile&) { return true; }, limit))
-    verdicts.profiles.push_back(verdict_on(kept));
-  return verdicts;
-}
-
-Result<std::unique_ptr<Engine>> make_local_engine(const LocalSettings& settings) {
-  spdlog::set_level(spdlog::level::off);
-  const auto rootfs = resolve_rootfs(settings.rootfs.empty() ? "/" : settings.rootfs);
-  if (!rootfs) return rootfs.error();
-  auto config = load_config(settings.config_file, builtin_collectors());
-  if (settings.config_file.empty() && config.failed_with(ErrorKind::kPermission)) {
-    config = default_config(builtin_collectors());
+Result<std::vector<ProfileReport>> LocalBackend::profiles(const ProfileQuery& query) {
+  const auto wanted = [&query](const KeptProfile& kept) {
+    return query.source.empty() || query.source == kept.source;
+  };
+  std::vector<ProfileReport> reports;
+  for (const KeptProfile& kept : engine_->logs().history()->profiles(wanted, query.limit)) {
+    ProfileReport& report = reports.emplace_back(report_of(kept.profile, *kept.vendor, query.model - 1));
+    report.source = printable(kept.source);
+    report.timestamp_seconds = kept.timestamp_seconds;
   }
-  if (!config) return config.error();
-  return std::make_unique<Engine>(builtin_collectors(), *config, *rootfs);
+  return reports;
 }
 
 }  // namespace npud

@@ -35,15 +35,12 @@ class LocalBackend : public Backend {
   Result<ArtifactList> artifacts() override;
   Result<RecentHistory> history() override;
   Result<Config> config() override { return config_; }
-  Result<ProfileVerdicts> profile_verdicts(size_t limit) override;
+  Result<std::vector<ProfileReport>> profiles(const ProfileQuery& query) override;
 
  private:
   std::shared_ptr<Engine> engine_;
   Config config_;
   Look look_;
 };
-
-// To be deleted: use DaemonOrLocal.
-Result<std::unique_ptr<Engine>> make_local_engine(const LocalSettings& settings);
 
 }  // namespace npud

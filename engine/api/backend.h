@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/profiles/report.h"
 #include "config/config.h"
 #include "engine/api/replies.h"
 
@@ -30,6 +31,13 @@ inline EventQuery recent_events() {
   return {.since = unix_seconds_now() - kDaySeconds, .limit = 5};
 }
 
+// Each source's latest profile, the newest first.
+struct ProfileQuery {
+  size_t limit = 1;
+  std::string source;  // Empty for any.
+  size_t model = 1;    // 1 ran last. A profile that lacks it comes with `model` 0.
+};
+
 // What a command can ask about a machine, whether the daemon answers or an engine of its own. A call
 // can take seconds.
 class Backend {
@@ -41,7 +49,7 @@ class Backend {
   virtual Result<ArtifactList> artifacts() = 0;
   virtual Result<RecentHistory> history() = 0;
   virtual Result<Config> config() = 0;
-  virtual Result<ProfileVerdicts> profile_verdicts(size_t limit) = 0;
+  virtual Result<std::vector<ProfileReport>> profiles(const ProfileQuery& query) = 0;
 };
 
 }  // namespace npud

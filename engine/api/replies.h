@@ -131,21 +131,4 @@ struct RecentHistory {
   std::map<std::string, DeviceHistory> devices;
 };
 
-// Of a source's latest profile, only what makes it slow.
-struct ProfileVerdict {
-  struct Cause {
-    std::string id;
-    std::string message;
-    std::vector<std::string> evidence;
-    std::string fix;
-  };
-
-  std::string source;
-  std::vector<Cause> findings;
-};
-
-struct ProfileVerdicts {
-  std::vector<ProfileVerdict> profiles;  // Newest first.
-};
-
 }  // namespace npud

@@ -200,22 +200,6 @@ static void list_fields(JsonFields& json, RecentHistory& history) {
   json.required("devices", history.devices);
 }
 
-static void list_fields(JsonFields& json, ProfileVerdict::Cause& cause) {
-  json.required("id", cause.id);
-  json.always("message", cause.message);
-  json.always("evidence", cause.evidence);
-  json.if_set("fix", cause.fix);
-}
-
-static void list_fields(JsonFields& json, ProfileVerdict& verdict) {
-  json.always("source", verdict.source);
-  json.always("findings", verdict.findings);
-}
-
-static void list_fields(JsonFields& json, ProfileVerdicts& list) {
-  json.required("profiles", list.profiles);
-}
-
 template <typename Reply>
 nlohmann::json json_of(Reply reply) {
   return JsonFields::json_of(std::move(reply));
@@ -243,6 +227,5 @@ NPUD_REPLY(std::vector<ShownEvent>);
 NPUD_REPLY(ArtifactList);
 NPUD_REPLY(std::vector<ShownArtifact>);
 NPUD_REPLY(RecentHistory);
-NPUD_REPLY(ProfileVerdicts);
 
 }  // namespace npud

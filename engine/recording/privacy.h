@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/event_json.h"
+#include "engine/api/viewer.h"
 #include "engine/recording/recording.h"
 
 namespace npud {

@@ -8,7 +8,7 @@
 #include "config/config_json.h"
 #include "core/base/text.h"
 #include "core/host/linux_host.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "engine/recording/privacy.h"
 
 namespace npud {

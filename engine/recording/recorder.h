@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/api/event_json.h"
+#include "engine/api/viewer.h"
 #include "engine/engine.h"
 #include "engine/recording/recording.h"
 

@@ -10,7 +10,6 @@
 #include "collectors/registry.h"
 #include "core/base/shell.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/debug/recorded_run.h"
 #include "npudctl/debug/run_report.h"
@@ -38,29 +37,20 @@ std::vector<std::string> debuggable_vendors() {
   return names;
 }
 
-Result<nlohmann::json> any_status(const GlobalOptions& options) {
-  if (options.prefers_daemon()) {
-    const Client client(options.socket);
-    if (auto status = client.get("/v1/status"); status || client.is_named()) return status;
-  }
-  const auto engine = make_local_engine(options.local);
-  if (!engine) return engine.error();
-  (*engine)->poll_once();
-  return status_json((*engine)->snapshot());
-}
-
 // The one whose compiler is being run, else the one that is present.
 Result<std::string> guess_vendor(const GlobalOptions& options) {
   const std::string program(options.trailing.empty() ? "" : base_name(options.trailing[0]));
   for (const CollectorSpec& spec : builtin_collectors()) {
     if (std::ranges::count(spec.artifacts.compilers, program) > 0) return spec.name;
   }
-  const auto status = any_status(options);
+  const StandIn stand_in = Client(options.socket).is_named() ? StandIn::kIfNoneRuns : StandIn::kIfItFails;
+  const auto status = DaemonOrLocal(options, stand_in, [&options] {
+                        return LocalBackend::open(options.local, Look::kWhenAsked);
+                      }).status();
   if (!status) return status.error();
   std::vector<std::string> present = debuggable_vendors();
   std::erase_if(present, [&](const std::string& name) {
-    return std::ranges::none_of(status->at("vendors"),
-                                [&](const auto& vendor) { return vendor.at("name") == name; });
+    return std::ranges::count(status->vendors, name, &VendorState::name) == 0;
   });
   if (present.size() == 1) return present[0];
   return Error{.message =
@@ -127,23 +117,18 @@ int run_and_report(const CollectorSpec& vendor, DebugPlan plan, const std::strin
                   unix_seconds_now()};
   plan.variables[kDebugOutputVariable] = run.output_log;
 
-  const Client daemon(options.socket);
-  const auto have_followed = [&] {
-    return daemon.post(
-        fmt::format("/v1/follow?path={}&name={}", Client::escape(folder), Client::escape(run.source)),
-        std::chrono::seconds(2));
-  };
-  if (const auto reply = have_followed(); !reply && !Client::means_no_daemon(reply.error())) {
-    fail({.message = "the daemon will not follow this run: " + reply.error().message});
-  }
-  const auto status = run_recorded(plan, run.output_log, [&] { static_cast<void>(have_followed()); });
+  Client daemon(options.socket);
+  if (const auto error = daemon.follow(folder, run.source); error && !Client::means_no_daemon(*error))
+    fail({.message = "the daemon will not follow this run: " + error->message});
+  const auto status = run_recorded(plan, run.output_log, [&] { daemon.follow(folder, run.source); });
   if (!status) return fail(status.error());
 
   run.exit_status = *status;
-  const nlohmann::json report = gather_run_report(run, daemon);
-  std::ofstream(folder + "/" + kRunReportName) << json_text(report);
+  const RunReport report = gather_run_report(run, daemon);
+  const std::string document = json_text(run_report_json(report));
+  std::ofstream(folder + "/" + kRunReportName) << document;
   if (options.json) {
-    std::cout << json_text(report);
+    std::cout << document;
   } else {
     std::cerr << render_run_report(report, Terminal::of_descriptor(STDERR_FILENO));
   }

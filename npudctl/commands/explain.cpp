@@ -3,7 +3,7 @@
 
 #include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/terminal.h"
 

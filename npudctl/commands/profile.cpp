@@ -7,7 +7,6 @@
 #include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/profile/comparison_text.h"
 #include "npudctl/profile/exports.h"
@@ -61,33 +60,27 @@ Result<ProfileReport> profile_in_file(const std::string& path, size_t model) {
 }
 
 // The daemon gives one model at a time. Once another run has come, their numbers are no longer the same.
-void add_other_models(const Client& daemon, nlohmann::json& profile) {
-  const std::string target = "/v1/profiles?limit=1&source=" + Client::escape(profile.value("source", ""));
-  for (size_t model = 1; model <= profile.at("models").get<size_t>(); ++model) {
-    if (profile.at("model") == model) continue;
-    auto reply = daemon.get(fmt::format("{}&model={}", target, model));
-    if (!reply || reply->at("profiles").empty()) return;
-    nlohmann::json& other = reply->at("profiles").at(0);
-    if (other.at("timestamp_seconds") != profile.at("timestamp_seconds")) return;
-    profile["other_models"].push_back(std::move(other));
+void add_other_models(Backend& daemon, ProfileReport& profile) {
+  for (size_t model = 1; model <= profile.models; ++model) {
+    if (model == profile.model) continue;
+    auto reply = daemon.profiles({.source = profile.source, .model = model});
+    if (!reply || reply->empty() || reply->front().timestamp_seconds != profile.timestamp_seconds) return;
+    profile.other_models.push_back(std::move(reply->front()));
   }
 }
 
 Result<ProfileReport> latest_profile(const GlobalOptions& options, const ProfileOptions& own) {
-  std::string target = "/v1/profiles?limit=1";
-  if (!own.source.empty()) target += "&source=" + Client::escape(own.source);
-  if (own.model > 0) target += fmt::format("&model={}", own.model);
-  auto reply = Client(options.socket).get(target);
+  Client daemon(options.socket);
+  auto reply = daemon.profiles({.source = own.source, .model = std::max<size_t>(own.model, 1)});
   if (!reply) {
     Error error = reply.error();
     if (Client::means_no_daemon(error))
       error.message += "\na saved log needs no daemon: npudctl profile FILE";
     return error;
   }
-  if (!reply->at("profiles").empty()) {
-    nlohmann::json& profile = reply->at("profiles").at(0);
-    if (options.json || own.baseline) add_other_models(Client(options.socket), profile);
-    return decode_profile(profile);
+  if (!reply->empty()) {
+    if (options.json || own.baseline) add_other_models(daemon, reply->front());
+    return std::move(reply->front());
   }
   return no_profile(fmt::format("the daemon has no profile{}{} that you may see",
                                 own.source.empty() ? "" : " from " + own.source,
@@ -131,7 +124,7 @@ MaybeError write_exports(const ProfileReport& profile, const ProfileComparison* 
 int run_profile(const GlobalOptions& options, const ProfileOptions& own) {
   if (const auto misuse = profile_misuse(options, own)) return fail({.message = *misuse}, kWrongUsage);
   const auto profile = own.file ? profile_in_file(*own.file, own.model) : latest_profile(options, own);
-  if (!profile) return fail(profile.error());
+  if (!profile) return fail(profile.error(), kFailure);
   const bool prints = own.trace != "-" && own.html != "-";
   const Terminal terminal = Terminal::of_standard_output();
   if (!own.baseline) {

@@ -9,8 +9,8 @@
 #include "analysis/profiles/profile_json.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/event_json.h"
-#include "engine/engine.h"
+#include "engine/api/reply_json.h"
+#include "npudctl/local_engine.h"
 #include "npudctl/profile/input.h"
 #include "npudctl/profile/run_outcome.h"
 #include "npudctl/profile/text_report.h"
@@ -19,73 +19,77 @@
 namespace npud {
 namespace {
 
-using nlohmann::json;
-
 constexpr size_t kEventsShown = 10;
 
-void add_events_and_artifacts(const FinishedRun& run, json& report) {
+void add_events_and_artifacts(const FinishedRun& run, RunReport& report) {
   spdlog::set_level(spdlog::level::off);
   Config config = default_config(builtin_collectors());
   config.logs = {.discover = false, .watch = {{.path = run.folder, .name = run.source, .is_literal = true}}};
   std::error_code no_folder;
   config.artifacts.paths = {run.folder, std::filesystem::current_path(no_folder)};
-  Engine engine(builtin_collectors(), config, "/");
-  LogWatch& logs = engine.logs();
-  logs.read_logs_once();
-  logs.scan_artifacts_once();
+  const auto engine = std::make_shared<Engine>(builtin_collectors(), config, "/");
+  engine->logs().read_logs_once();
+  engine->logs().scan_artifacts_once();
 
-  const Viewer everything{.is_operator = true};
-  const auto events = logs.history()->events([](const Event&) { return true; }, SIZE_MAX);
-  report["events"] = events_json(events, builtin_collectors(), everything);
-  auto artifacts = logs.artifacts();
+  LocalBackend folder(engine, config, Look::kNoFurther);
+  report.events = folder.events({}).value_or({}).events;
+  report.artifacts = folder.artifacts().value_or({}).artifacts;
   // Their times are whole seconds.
-  std::erase_if(artifacts, [&](const Artifact& artifact) {
+  std::erase_if(report.artifacts, [&](const Artifact& artifact) {
     return artifact.newest_timestamp_seconds < run.start_seconds - 1;
   });
-  report["artifacts"] = artifacts_json(artifacts, everything);
+}
+
+RunOutcome outcome_of(const RunReport& report) {
+  if (report.events.empty()) return {report.exit_status};
+  const Event& first = report.events.front();
+  return {report.exit_status, first.message.empty() ? std::string(name_of(first.kind)) : first.message};
 }
 
 }  // namespace
 
-json gather_run_report(const FinishedRun& run, const Client& daemon) {
-  json report{
-      {"vendor", run.vendor.name}, {"folder", printable(run.folder, 4096)}, {"exit_status", run.exit_status}};
-  if (const auto profile = read_profile(run.output_log); profile && *profile)
-    report["profile"] = profile_json(**profile);
+RunReport gather_run_report(const FinishedRun& run, Backend& daemon) {
+  RunReport report{run.vendor.name, printable(run.folder, 4096), run.exit_status,
+                   read_profile(run.output_log).value_or(std::nullopt)};
   add_events_and_artifacts(run, report);
-  if (const auto reply = daemon.get(fmt::format("/v1/events?since={:.3f}", run.start_seconds))) {
-    for (const json& event : reply->at("events")) {
-      // The reply also has conditions that began earlier and merely lasted into the run.
-      const bool is_new = event.value("last_timestamp_seconds", run.start_seconds) >= run.start_seconds;
-      if (is_new && !event.contains("owner_uid") && event.at("vendor") == run.vendor.name &&
-          event.at("kind") != "health_unknown")
-        report["events"].push_back(event);
-    }
+  const EventList since_start = daemon.events({.since = run.start_seconds}).value_or({});
+  for (const ShownEvent& event : since_start.events) {
+    // The reply also has conditions that began earlier and merely lasted into the run.
+    if (event.last_seconds() >= run.start_seconds && !event.owner && event.vendor == run.vendor.name &&
+        event.kind != EventKind::kHealthUnknown)
+      report.events.push_back(event);
   }
-  if (report.contains("profile")) {
-  }
+  if (report.profile) add_run_outcome(outcome_of(report), *report.profile);
   return report;
 }
 
-std::string render_run_report(const json& report, const Terminal& terminal) {
+nlohmann::json run_report_json(const RunReport& report) {
+  nlohmann::json document{{"vendor", report.vendor},
+                          {"folder", report.folder},
+                          {"exit_status", report.exit_status},
+                          {"events", json_of(report.events)},
+                          {"artifacts", json_of(report.artifacts)}};
+  if (report.profile) document["profile"] = profile_json(*report.profile);
+  return document;
+}
+
+std::string render_run_report(const RunReport& report, const Terminal& terminal) {
   const auto heading = [&](const std::string& title) {
     return "\n" + terminal.paint(title, Style::kBold) + "\n";
   };
   std::string text =
-      heading(fmt::format("npudctl debug: the program ended with status {}", report.value("exit_status", 0)));
-  text += report.contains("profile") ? "\n" + render_profile(*decode_profile(report.at("profile")), terminal)
-                                     : "It printed no profile.\n";
+      heading(fmt::format("npudctl debug: the program ended with status {}", report.exit_status));
+  text += report.profile ? "\n" + render_profile(*report.profile, terminal) : "It printed no profile.\n";
 
-  const json& events = report.at("events");
+  const std::vector<ShownEvent>& events = report.events;
   text += heading(fmt::format("Events: {}", events.empty() ? "none" : std::to_string(events.size())));
   for (size_t i = 0; i < std::min(events.size(), kEventsShown); ++i)
     text += render_event(events[i], terminal);
   if (events.size() > kEventsShown) text += "The rest are in report.json.\n";
 
-  const json& artifacts = report.at("artifacts");
-  text += heading(artifacts.empty() ? "Artifacts: none" : "Artifacts") +
-          render_artifacts(artifacts, false, terminal);
-  return text + "\nOutput, logs and this report are in " + report.value("folder", "") + "\n";
+  text += heading(report.artifacts.empty() ? "Artifacts: none" : "Artifacts") +
+          render_artifacts(report.artifacts, false, terminal);
+  return text + "\nOutput, logs and this report are in " + report.folder + "\n";
 }
 
 }  // namespace npud

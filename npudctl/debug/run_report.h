@@ -2,8 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "core/model/collector_spec.h"
-#include "npudctl/client.h"
+#include "engine/api/backend.h"
 #include "npudctl/terminal/terminal.h"
 
 namespace npud {
@@ -17,9 +16,19 @@ struct FinishedRun {
   int exit_status = 0;
 };
 
-// The run's profile, events and artifacts, read from its folder. A daemon adds the kernel's events.
-nlohmann::json gather_run_report(const FinishedRun& run, const Client& daemon);
+struct RunReport {
+  std::string vendor;
+  std::string folder;
+  int exit_status = 0;
+  std::optional<ProfileReport> profile;
+  std::vector<ShownEvent> events;
+  std::vector<ShownArtifact> artifacts;
+};
 
-std::string render_run_report(const nlohmann::json& report, const Terminal& terminal);
+// Read from the run's folder. A daemon adds the kernel's events.
+RunReport gather_run_report(const FinishedRun& run, Backend& daemon);
+
+nlohmann::json run_report_json(const RunReport& report);
+std::string render_run_report(const RunReport& report, const Terminal& terminal);
 
 }  // namespace npud

@@ -122,7 +122,7 @@ Facts gather_facts(const BackendSettings& settings) {
   facts.config = answer_to("/v1/config", backend.config(), facts);
   facts.events =
       answer_to("/v1/events", backend.events({.since = unix_seconds_now() - kDaySeconds}), facts).events;
-  facts.profiles = answer_to("/v1/profiles", backend.profile_verdicts(kProfilesJudged), facts).profiles;
+  facts.profiles = answer_to("/v1/profiles", backend.profiles({.limit = kProfilesJudged}), facts);
   facts.disks = group_by_disk(answer_to("/v1/artifacts", backend.artifacts(), facts).artifacts);
   // This machine's bus says nothing of a replayed one.
   if (!facts.status.replay) facts.unbound = find_unbound_devices(facts.status);

@@ -29,7 +29,7 @@ struct Facts {
   Status status;
   Config config;
   std::vector<ShownEvent> events;  // Of the last day.
-  std::vector<ProfileVerdict> profiles;
+  std::vector<ProfileReport> profiles;
   std::vector<std::string> unanswered;  // Why some of those are empty.
   std::vector<UnboundDevice> unbound;
   std::vector<Disk> disks;

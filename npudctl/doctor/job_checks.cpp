@@ -84,9 +84,9 @@ std::string as_sentence(std::string text) {
   return text;
 }
 
-void check_profile(const ProfileVerdict& profile, const Facts& facts, Findings& findings) {
+void check_profile(const ProfileReport& profile, const Facts& facts, Findings& findings) {
   const std::string& source = profile.source;
-  for (const ProfileVerdict::Cause& cause : profile.findings) {
+  for (const ProfileFinding& cause : profile.findings) {
     if (cause.id != "cpu_fallback") continue;
     findings.add(
         {"cpu_fallback", Severity::kWarning,
@@ -113,7 +113,7 @@ void check_jobs(const Facts& facts, Findings& findings) {
     }
   }
   for (const UnreadLog& output : facts.status.logs.unread) check_log_access(output, facts, findings);
-  for (const ProfileVerdict& profile : facts.profiles) check_profile(profile, facts, findings);
+  for (const ProfileReport& profile : facts.profiles) check_profile(profile, facts, findings);
 }
 
 }  // namespace npud::doctor

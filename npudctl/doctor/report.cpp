@@ -11,10 +11,6 @@ namespace {
 
 using doctor::Severity;
 
-std::string counted(size_t count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string painted_lines(const std::string& text, Style style, const Terminal& terminal) {
   std::string result;
   for (const std::string_view line : split_lines(text)) result += terminal.paint(line, style) + "\n";

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/api/replies.h"
-#include "engine/api/reply_json.h"
 #include "npudctl/terminal/terminal.h"
 
 namespace npud {
@@ -19,13 +18,5 @@ std::string event_kind(const ShownEvent& event);
 std::string event_subject(const ShownEvent& event);
 std::string event_code(const ShownEvent& event);
 std::string event_process(const ShownEvent& event);
-
-// To be deleted, with the include of reply_json.h.
-inline std::string render_event(const nlohmann::json& event, const Terminal& terminal) {
-  return render_event(*parse_reply<ShownEvent>(event), terminal);
-}
-inline std::string render_artifacts(const nlohmann::json& list, bool with_parts, const Terminal& terminal) {
-  return render_artifacts(*parse_reply<std::vector<ShownArtifact>>(list), with_parts, terminal);
-}
 
 }  // namespace npud

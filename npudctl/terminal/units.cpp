@@ -4,7 +4,6 @@
 
 #include <array>
 #include <ctime>
-#include <nlohmann/json.hpp>
 
 namespace npud {
 namespace {
@@ -28,11 +27,6 @@ std::string amount_in(double bytes, ByteUnit unit) {
 }
 
 }  // namespace
-
-Figure figure_at(const nlohmann::json& object, const char* key) {
-  const auto value = object.find(key);
-  return value != object.end() && value->is_number() ? Figure(value->get<double>()) : std::nullopt;
-}
 
 std::string format_bytes(Figure bytes) {
   return bytes ? amount_in(*bytes, unit_for(*bytes)) + unit_for(*bytes).letter : "";

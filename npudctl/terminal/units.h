@@ -1,14 +1,11 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "core/model/device.h"
 
 // Figures as people read them. An unknown figure gives empty text.
 namespace npud {
-
-Figure figure_at(const nlohmann::json& object, const char* key);
 
 std::string format_bytes(Figure bytes);                // "3.1G", in powers of 1024
 std::string format_memory(Figure used, Figure total);  // "3.1/64G"

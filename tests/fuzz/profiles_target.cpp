@@ -3,7 +3,7 @@
 
 #include "analysis/profiles/profile_json.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "npudctl/profile/comparison_text.h"
 #include "npudctl/profile/exports.h"
 #include "npudctl/profile/html_report.h"
