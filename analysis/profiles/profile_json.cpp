@@ -204,9 +204,13 @@ class KeyReader {
  public:
   using Problem = std::optional<std::string>;
 
-  void always(const char* key, auto& value) {
+  template <typename T>
+  void always(const char* key, T& value) {
     if (!problem_ && !object_.contains(key)) problem_ = fmt::format(".{} is missing", key);
     if_set(key, value);
+  }
+  void always(const char* key, Figure& figure) {
+    if (!object_.contains(key) || !object_.at(key).is_null()) always<Figure>(key, figure);
   }
   void if_set(const char* key, auto& value) {
     if (problem_ || !object_.contains(key)) return;
@@ -234,7 +238,7 @@ class KeyReader {
   }
   template <typename T>
   static Problem read(const json& from, std::optional<T>& value) {
-    return from.is_null() ? std::nullopt : read(from, value.emplace(T()));
+    return read(from, value.emplace(T()));
   }
   template <typename T>
   static Problem read(const json& from, std::vector<T>& values) {

@@ -83,7 +83,7 @@ Result<MaybeReport> read_log_or_document(const std::string& path, TextFile& file
 
   MaybeReport report = report_of_all(profiler.finish());
   using Likeness = SavedDocument::Likeness;
-  if (saved.likeness == Likeness::kOurs || (saved.likeness == Likeness::kHasLayers && !report))
+  if (saved.likeness == Likeness::kOurs || (saved.likeness == Likeness::kPossible && !report))
     return about_input(path,
                        {saved.profile.error().kind, "not a saved profile: " + saved.profile.error().message});
   if (report || !is_binary) return report;

@@ -32,15 +32,15 @@ class PieceBuffer : public std::streambuf {
   size_t bytes_ = 0;
 };
 
-// Says whether the text is one whole object. If not, `value` keeps what came before the damage.
-bool parse_object(std::istream& text, json& value) {
+// After damage, `value` keeps what came before it.
+bool parse_first_object(std::istream& text, json& value) {
   if ((text >> std::ws).peek() != '{') return false;
   try {
     text >> value;
   } catch (const json::exception&) {
     return false;
   }
-  return (text >> std::ws).eof();
+  return true;
 }
 
 // A debug run's report holds one, and the daemon's reply several, the latest first.
@@ -71,11 +71,13 @@ SavedDocument read_saved_document(const std::function<std::string_view()>& next_
   PieceBuffer buffer(next_piece);
   std::istream text(&buffer);
   json saved;
-  const bool is_whole = parse_object(text, saved);
+  const bool is_closed = parse_first_object(text, saved);
+  const bool is_whole = is_closed && (text >> std::ws).eof();
   const json& document = document_in(saved);
   SavedDocument result;
   if (is_whole) result.outcome = outcome_in(saved);
-  if (document.contains("layers")) result.likeness = SavedDocument::Likeness::kHasLayers;
+  if (document.contains("layers") || (!is_closed && !saved.empty()))
+    result.likeness = SavedDocument::Likeness::kPossible;
   // This key comes early, so a document that was cut short has it too.
   if (document.contains("dropped_layers")) result.likeness = SavedDocument::Likeness::kOurs;
 

@@ -8,7 +8,7 @@ namespace npud {
 struct SavedDocument {
   enum class Likeness {
     kNone,
-    kHasLayers,  // So may some JSON of the program's own, at the start of its log.
+    kPossible,  // It has "layers", or breaks off. So may a program's own JSON at the start of its log.
     kOurs,
   };
 

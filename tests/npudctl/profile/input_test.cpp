@@ -104,6 +104,7 @@ TEST_F(ProfileInput, ReadsADebugRunsFolder) {
 TEST_F(ProfileInput, ASavedDocumentIsChecked) {
   const std::string whole = saved_text(full_document());
   EXPECT_THAT(refusal_of(whole.substr(0, whole.size() / 2)), HasSubstr("cut short"));
+  EXPECT_THAT(refusal_of(R"({"deviation_seconds": NaN, )" + whole.substr(1)), HasSubstr("JSON is damaged"));
   EXPECT_THAT(refusal_of(whole, 1), HasSubstr("no model 2"));
   json wrong = profile_json(full_document());
   wrong["layers"][1]["seconds"] = -1;
@@ -115,6 +116,7 @@ TEST_F(ProfileInput, ASavedDocumentIsChecked) {
 TEST_F(ProfileInput, EachKindOfDamageNamesItsKey) {
   for (const auto& [place, value, message] : std::vector<std::tuple<std::string, json, std::string>>{
            {"/runs", -1, ".runs must be a count"},
+           {"/total_seconds", nullptr, ".total_seconds must be a number that is not negative"},
            {"/excerpt", "no", ".excerpt must be true or false"},
            {"/timed_by", "sundial", ".timed_by must be layers, runtime, program or benchmark"},
            {"/layers/0/target", 1, ".layers[0].target must be npu, shader, gpu or cpu"},
