@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/profiles/report.h"
 #include "engine/api/shown.h"
 #include "npudctl/doctor/port.h"
 

@@ -11,7 +11,7 @@ Snapshot poll_collectors(const Registry& registry, const Config& config, const H
   for (const CollectorSpec& spec : builtin_collectors())
     owned_drivers.insert(spec.drivers.begin(), spec.drivers.end());
 
-  Ledger ledger(registry);
+  ReadingStore ledger(registry);
   std::vector<std::unique_ptr<Collector>> collectors;
   for (const CollectorSpec& spec : registry) {
     CollectorConfig own = config.collectors.at(spec.name);

@@ -132,7 +132,7 @@ TEST(ProfileMetrics, AreLimitedExpireAndHoldNoFreeText) {
   const Registry registry{
       {.name = "v", .profiles = {.make_reader = [] { return std::make_unique<LinePerRun>(); }}}};
   std::map<std::string, uint64_t> dropped;
-  ProfileBoard board(registry, dropped);
+  ProfileStore board(registry, dropped);
   std::shared_ptr<ProfileFeed> feed;
   board.begin(feed, "app", 0, Clock::now());
   board.read_line(*feed, "/home/demo/secret text", "");
@@ -141,7 +141,7 @@ TEST(ProfileMetrics, AreLimitedExpireAndHoldNoFreeText) {
   const ProfileSeries series = board.series(Clock::now()).at({"v", "app"});
   EXPECT_EQ(series.runs_by_bucket[2], 3001U);
   EXPECT_TRUE(series.operator_seconds.contains({"unknown", Target::kNpu}));
-  EXPECT_LT(series.operator_seconds.size(), ProfileBoard::kSeriesLimit);
+  EXPECT_LT(series.operator_seconds.size(), ProfileStore::kSeriesLimit);
   EXPECT_EQ(dropped["profile_series"], 3001 - series.operator_seconds.size());
   EXPECT_TRUE(board.series(Clock::now() + std::chrono::hours(2)).empty());
 }
