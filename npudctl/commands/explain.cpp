@@ -4,7 +4,7 @@
 #include "analysis/logs/rule_book.h"
 #include "collectors/registry.h"
 #include "core/base/text.h"
-#include "engine/api/status_json.h"
+#include "engine/api/reply_json.h"
 #include "npudctl/commands/command.h"
 #include "npudctl/terminal/terminal.h"
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
-#include "core/model/collector_spec.h"
+#include <cstdint>
+#include <optional>
 
 namespace npud {
 
@@ -13,8 +12,5 @@ struct Viewer {
 
   bool may_see(std::optional<uint32_t> owner) const { return is_operator || owner == uid; }
 };
-
-nlohmann::json events_json(const std::vector<Event>& events, const Registry& registry, const Viewer& viewer);
-nlohmann::json artifacts_json(const std::vector<Artifact>& artifacts, const Viewer& viewer);
 
 }  // namespace npud
