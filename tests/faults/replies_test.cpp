@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/faults/fault_rig.h"
-#include "tests/faults/footprint.h"
+#include "tests/support/footprint.h"
 
 namespace npud::testing {
 namespace {
