@@ -1,6 +1,7 @@
 #include "engine/api/shown.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "collectors/registry.h"
 #include "core/base/text.h"
@@ -49,10 +50,17 @@ ShownArtifact shown_artifact(const Artifact& artifact, const Viewer& viewer) {
 }
 
 ShownDevice shown_device(const DeviceReading& device, const std::vector<HealthHold>& holds) {
-  return {device, std::ranges::any_of(holds, [&](const HealthHold& hold) {
-            return hold.kind == EventKind::kThrottle && hold.device == device.name &&
-                   hold.health == device.health;
-          })};
+  ShownDevice shown{device};
+  shown.degraded_by_throttling = std::ranges::any_of(holds, [&](const HealthHold& hold) {
+    return hold.kind == EventKind::kThrottle && hold.device == device.name && hold.health == device.health;
+  });
+  // Scaling a driver's absurd number can overflow.
+  for (const auto& field : kPlainFields) {
+    if (Figure& figure = shown.values.*field.member; figure && !std::isfinite(*figure)) figure.reset();
+  }
+  for (const auto& field : kLabelledFields)
+    std::erase_if(shown.values.*field.member, [](const auto& entry) { return !std::isfinite(entry.second); });
+  return shown;
 }
 
 ShownProcess shown_process(const DeviceUser& process, const Viewer& viewer) {

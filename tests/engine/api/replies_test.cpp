@@ -100,6 +100,15 @@ TEST(Shown, AnothersEventKeepsNoTextInTheStructEither) {
   EXPECT_EQ(shown_events({event}, {.uid = 1000}).at(0).message, "secret");
 }
 
+TEST(Shown, AFigureThatOverflowedIsUnknown) {
+  Snapshot snapshot{.devices = {{.name = "x0"}}};
+  snapshot.devices[0].values.frequency_hertz = INFINITY;
+  snapshot.devices[0].values.temperature_celsius = {{"npu", NAN}, {"soc", 40}};
+  const Measurements values = shown_status(snapshot, {}).devices.at(0).values;
+  EXPECT_FALSE(values.frequency_hertz);
+  EXPECT_EQ(values.temperature_celsius, (Figures{{"soc", 40}}));
+}
+
 TEST(Shown, OnlyAThrottlingFaultMarksADeviceAsDegradedByIt) {
   const Health hot{HealthState::kDegraded, "too hot"};
   Snapshot snapshot{
