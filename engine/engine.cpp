@@ -25,8 +25,6 @@ class Poller {
         readings_(std::move(readings)),
         historian_(std::move(historian)),
         collector_(registry[index].reads_kernel_log ? logs.make_kernel_collector() : registry[index].make()) {
-    for (const CollectorSpec& spec : registry)
-      owned_drivers_.insert(spec.drivers.begin(), spec.drivers.end());
   }
 
   void poll(Deadline& deadline) {
@@ -50,8 +48,7 @@ class Poller {
     const auto scan = readings_->process_scan();
     const KeptAttributes::Poll reuse(attributes_);
     try {
-      return collector_->poll(
-          {host, config.options, owned_drivers_, *scan, readings_->process_query(), requested});
+      return collector_->poll({host, config.options, *scan, readings_->process_query(), requested});
     } catch (const std::exception& error) {
       return {.failure = Error{ErrorKind::kInternal, std::string("a bug in npud: ") + error.what()}};
     }
@@ -79,7 +76,6 @@ class Poller {
   std::unique_ptr<Collector> collector_;
   std::unique_ptr<LinuxHost> host_;
   KeptAttributes attributes_;
-  std::set<std::string> owned_drivers_;
 };
 
 std::string read_quickly(const std::string& rootfs, const std::string& path) {

@@ -19,8 +19,6 @@ class Host;
 struct PollContext {
   Host& host;
   const Options& options;
-  // Drivers that a vendor's collector owns. Generic collectors make no device for them.
-  const std::set<std::string>& owned_drivers;
   // The latest scan of /proc, and what the next is to look for.
   const ProcessScan& scan;
   const ProcessQuery& query;

@@ -1,16 +1,11 @@
 #include "tests/fuzz/polling.h"
 
-#include "collectors/registry.h"
 #include "engine/devices/reading_store.h"
 
 namespace npud::fuzz {
 
 Snapshot poll_collectors(const Registry& registry, const Config& config, const HostSource& host_for) {
   constexpr int kRounds = 3;
-  std::set<std::string> owned_drivers;
-  for (const CollectorSpec& spec : builtin_collectors())
-    owned_drivers.insert(spec.drivers.begin(), spec.drivers.end());
-
   ReadingStore ledger(registry);
   std::vector<std::unique_ptr<Collector>> collectors;
   for (const CollectorSpec& spec : registry) {
@@ -24,10 +19,8 @@ Snapshot poll_collectors(const Registry& registry, const Config& config, const H
       if (!collectors[i] || (registry[i].scans_processes && round > 1)) continue;
       const Options& options = config.collectors.at(registry[i].name).options;
       const auto scan = ledger.process_scan();
-      ledger.record(
-          i,
-          collectors[i]->poll({host_for(registry[i]), options, owned_drivers, *scan, ledger.process_query()}),
-          {}, std::nullopt);
+      ledger.record(i, collectors[i]->poll({host_for(registry[i]), options, *scan, ledger.process_query()}),
+                    {}, std::nullopt);
     }
   }
   Snapshot snapshot = ledger.snapshot();

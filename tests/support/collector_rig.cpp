@@ -40,7 +40,7 @@ Report CollectorRig::poll() {
   writer_.write(tree);
   host.time += interval;
   deadline.start(timeout);
-  Report report = collector_->poll({host, options, owned_drivers, scan, query});
+  Report report = collector_->poll({host, options, scan, query});
   deadline.finish();
   return report;
 }

@@ -44,7 +44,6 @@ class CollectorRig {
   TempFolder root;
   sim::Tree tree;
   Options options;
-  std::set<std::string> owned_drivers;
   ProcessScan scan;
   ProcessQuery query;
   Duration interval;

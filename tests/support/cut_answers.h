@@ -56,7 +56,7 @@ inline void expect_no_harm_from_cuts(const CollectorSpec& spec, CollectorRig& ri
   const auto collector = spec.make();
   const auto poll = [&] {
     rig.deadline.start(std::chrono::minutes(5));
-    Report report = collector->poll({host, rig.options, rig.owned_drivers, rig.scan, rig.query, true});
+    Report report = collector->poll({host, rig.options, rig.scan, rig.query, true});
     rig.deadline.finish();
     return report;
   };

@@ -180,7 +180,7 @@ TEST_F(AscendCollector, SlowQueriesAreSpreadOverPolls) {
     host.runs.clear();
     host.time += rig.interval;
     rig.deadline.start(std::chrono::minutes(5));
-    report = collector->poll({host, rig.options, rig.owned_drivers, rig.scan, rig.query});
+    report = collector->poll({host, rig.options, rig.scan, rig.query});
     rig.deadline.finish();
     EXPECT_LE(host.runs.size(), 5U);
     EXPECT_TRUE(report.devices.at(0).values.frequency_hertz);
@@ -210,7 +210,7 @@ TEST_F(AscendCollector, AHungSlowQueryIsCutShortAndRestsThemAll) {
     host.runs.clear();
     host.time += std::chrono::seconds(seconds);
     rig.deadline.start(std::chrono::minutes(5));
-    Report report = collector->poll({host, rig.options, rig.owned_drivers, rig.scan, rig.query});
+    Report report = collector->poll({host, rig.options, rig.scan, rig.query});
     rig.deadline.finish();
     return report;
   };

@@ -33,7 +33,7 @@ class SlowNpuSmi : public ::testing::Test {
   Report poll() {
     const TimePoint start = host.time;
     host.due = start + rig.timeout;
-    Report report = collector->poll({host, rig.options, rig.owned_drivers, rig.scan, rig.query});
+    Report report = collector->poll({host, rig.options, rig.scan, rig.query});
     EXPECT_LT(host.time, host.due);
     host.time = std::max(host.time, start + rig.interval);
     return report;
