@@ -152,7 +152,7 @@ class TreeBuilder : public YAML::EventHandler {
 };
 
 // yaml-cpp reads these as part of a key, or blames another line for them.
-MaybeError check_indentation(std::string_view text, const std::string& file) {
+MaybeError check_spaces(std::string_view text, const std::string& file) {
   int number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
@@ -164,6 +164,11 @@ MaybeError check_indentation(std::string_view text, const std::string& file) {
       return Error{ErrorKind::kParse, fmt::format("{}:{}: expected spaces as indentation, found a {}", file,
                                                   number, no_break_space ? "no-break space" : "tab")};
     }
+    const size_t key_end = content.find_first_of(":'\"#");
+    if (key_end != std::string_view::npos && content.substr(key_end).starts_with(":\xc2\xa0"))
+      return Error{
+          ErrorKind::kParse,
+          fmt::format("{}:{}: expected a space after the key, found a no-break space", file, number)};
   }
   return std::nullopt;
 }
@@ -191,7 +196,7 @@ Result<DocumentNode> parse_document(std::string_view text, const std::string& fi
     return Error{ErrorKind::kLimit, file + ": more values than fit the limit of 1 MiB"};
   std::string source(text);
   if (!contains(text, "\n")) std::ranges::replace(source, '\r', '\n');
-  if (auto error = check_indentation(source, file)) return *error;
+  if (auto error = check_spaces(source, file)) return *error;
 
   std::istringstream stream(source);
   TreeBuilder builder;

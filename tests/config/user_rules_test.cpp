@@ -49,6 +49,7 @@ TEST_F(RulesFolder, AMistakeIsNamedWithItsLine) {
            {"  match: broke\n  health: {state: failed, reason: x}",
             "a.yaml:1: .*only a rule with `in: kernel`"},
            {"  match: broke\n- {id: mine, match: a, examples: a}", "a.yaml:4: .*an earlier rule has the id"},
+           {"  match:\xc2\xa0'broke'", "a.yaml:3: .*no-break space"},
            {"  match: [broke", "a.yaml:[34]: "},
            {"  match: " + std::string(1001, 'a'), "a.yaml:3: .*at most 1000 bytes"}}) {
     EXPECT_THAT(refusal_of(start + rest), ::testing::ContainsRegex(complaint));
