@@ -119,9 +119,8 @@ void get_events(const Call& call) {
 }
 
 void get_history(const Call& call) {
-  call.reply(response_made_by([&engine = call.service.engine()] {
-    return nlohmann::json{{"devices", engine.recent_samples().to_json(Clock::now())}};
-  }));
+  call.reply(response_made_by(
+      [&engine = call.service.engine()] { return json_of(engine.recent_samples().history(Clock::now())); }));
 }
 
 void get_artifacts(const Call& call) {

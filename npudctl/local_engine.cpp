@@ -1,11 +1,8 @@
 #include "npudctl/local_engine.h"
 
-#include <nlohmann/json.hpp>
-
 #include "collectors/registry.h"
 #include "config/locations.h"
 #include "core/base/text.h"
-#include "engine/api/reply_json.h"
 #include "engine/api/shown.h"
 
 namespace npud {
@@ -60,7 +57,7 @@ Result<ArtifactList> LocalBackend::artifacts() {
 }
 
 Result<RecentHistory> LocalBackend::history() {
-  return parse_reply<RecentHistory>({{"devices", engine_->recent_samples().to_json(Clock::now())}});
+  return engine_->recent_samples().history(Clock::now());
 }
 
 Result<std::vector<ProfileReport>> LocalBackend::profiles(const ProfileQuery& query) {

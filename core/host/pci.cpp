@@ -96,6 +96,7 @@ Census take_census(std::string vendor, const std::vector<PciDevice>& cards,
     }
     ++census.on_bus;
     if (shown) continue;
+    if (card.driver.empty()) census.unbound.insert(card.address);
     census.missing[card.address] =
         card.driver.empty() ? "no driver is bound to it" : fmt::format("{} does not list it", source);
   }

@@ -31,6 +31,7 @@ struct Census {
   size_t on_bus = 0;                           // Bus devices, without those passed to guests.
   std::map<std::string, std::string> missing;  // By bus id: why a card on the bus gives no device.
   std::set<std::string> passed_to_guests;
+  std::set<std::string> unbound;  // The missing ones that have no driver.
 };
 
 // Everything that one poll found. An empty report means "no such hardware here".

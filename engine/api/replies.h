@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 #include "core/model/artifact.h"
 #include "core/model/devfreq_reading.h"
+#include "core/model/device_history.h"
 #include "core/model/device_user.h"
 
 // What a Backend answers; see docs/control-api.md. Of the model's structs, only the members that
@@ -112,23 +113,6 @@ struct Status {
   std::vector<CollectorState> collectors;
   std::vector<CollectorState> tasks;
   std::optional<std::vector<ShownEvent>> events;  // From the daemon only: see recent_events().
-};
-
-// A device's last few minutes. Each series has a value for each age, oldest first.
-struct DeviceHistory {
-  using Series = std::vector<Figure>;
-
-  std::vector<double> age_seconds;  // Rather than times, since a viewer's clock may differ.
-  Series utilization_ratio;
-  Series memory_used_bytes;
-  Series temperature_celsius;
-  Series power_watts;
-  Series frequency_hertz;
-  std::map<std::string, Series> core_utilization_ratio;
-};
-
-struct RecentHistory {
-  std::map<std::string, DeviceHistory> devices;
 };
 
 }  // namespace npud

@@ -77,7 +77,7 @@ ShownProcess shown_process(const DeviceUser& process, const Viewer& viewer) {
 VendorState shown_vendor(const VendorCount& count) {
   VendorState shown{count.vendor, count.expected, count.present};
   for (const auto& [bus_id, reason] : count.missing)
-    shown.missing.push_back({bus_id, reason, reason.starts_with("no driver")});
+    shown.missing.push_back({bus_id, reason, count.unbound.contains(bus_id)});
   return shown;
 }
 

@@ -24,7 +24,8 @@ std::vector<VendorCount> ExpectedDevices::count(std::vector<DeviceReading>& devi
       return !device.present && census.passed_to_guests.contains(device.identity.bus_id);
     });
     if (!census.passed_to_guests.empty()) with_guests.insert(census.vendor);
-    vendors[census.vendor] = {.expected = census.on_bus, .missing = census.missing};
+    vendors[census.vendor] = {
+        .expected = census.on_bus, .missing = census.missing, .unbound = census.unbound};
   }
   Counts known;
   for (const DeviceReading& device : devices) {

@@ -12,6 +12,7 @@ struct VendorCount {
   size_t expected = 0;
   size_t present = 0;
   std::map<std::string, std::string> missing;  // By bus id: why a card on the bus gives no device.
+  std::set<std::string> unbound;
 };
 
 // How many chips each vendor should have.

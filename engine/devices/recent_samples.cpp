@@ -2,23 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
-
-#include "core/base/text.h"
 
 namespace npud {
 namespace {
 
 constexpr Duration kShortestSpacing = std::chrono::milliseconds(900);
-constexpr auto kSampleKeys = std::to_array<const char*>(
-    {"utilization_ratio", "memory_used_bytes", "temperature_celsius", "power_watts", "frequency_hertz"});
+constexpr std::array kSampleSeries{&DeviceHistory::utilization_ratio, &DeviceHistory::memory_used_bytes,
+                                   &DeviceHistory::temperature_celsius, &DeviceHistory::power_watts,
+                                   &DeviceHistory::frequency_hertz};
 
 float packed(Figure value) {
   return value && std::abs(*value) < 1e30 ? static_cast<float>(*value) : NAN;
 }
 
-nlohmann::json unpacked(float value) {
-  return std::isnan(value) ? nlohmann::json() : nlohmann::json(std::round(double{value} * 1000) / 1000);
+double to_thousandths(double value) {
+  return std::round(value * 1000) / 1000;
+}
+
+Figure unpacked(float value) {
+  return std::isnan(value) ? Figure() : to_thousandths(value);
 }
 
 }  // namespace
@@ -39,21 +41,20 @@ void RecentSamples::add(const DeviceReading& device, TimePoint now) {
   ring.push_back(sample);
 }
 
-nlohmann::json RecentSamples::to_json(TimePoint now) const {
-  auto result = nlohmann::json::object();
+RecentHistory RecentSamples::history(TimePoint now) const {
+  RecentHistory result;
   for (const auto& [name, ring] : rings_) {
-    auto& device = result[printable(name)];
-    device["core_utilization_ratio"] = nlohmann::json::object();
+    DeviceHistory& device = result.devices[name];
     for (const Sample& sample : ring) {
-      device["age_seconds"].push_back(unpacked(static_cast<float>(to_seconds(now - sample.time))));
-      for (size_t i = 0; i < kSampleKeys.size(); ++i)
-        device[kSampleKeys.at(i)].push_back(unpacked(sample.figures.at(i)));
+      device.age_seconds.push_back(to_thousandths(to_seconds(now - sample.time)));
+      for (size_t i = 0; i < kSampleSeries.size(); ++i)
+        (device.*kSampleSeries.at(i)).push_back(unpacked(sample.figures.at(i)));
     }
     for (size_t core = 0; core < Sample{}.cores.size(); ++core) {
       if (std::ranges::all_of(ring, [&](const Sample& sample) { return std::isnan(sample.cores.at(core)); }))
         continue;
       for (const Sample& sample : ring)
-        device["core_utilization_ratio"][std::to_string(core)].push_back(unpacked(sample.cores.at(core)));
+        device.core_utilization_ratio[std::to_string(core)].push_back(unpacked(sample.cores.at(core)));
     }
   }
   return result;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <nlohmann/json_fwd.hpp>
 
 #include "core/base/time.h"
-#include "core/model/device.h"
+#include "core/model/device_history.h"
 
 namespace npud {
 
@@ -15,10 +14,7 @@ class RecentSamples {
 
   // At most about one a second is kept.
   void add(const DeviceReading& device, TimePoint now);
-
-  // {"<device>": {"age_seconds": [...], "utilization_ratio": [...], ...}}, oldest first, with null
-  // for unknown. Ages rather than times, since a viewer's clock may differ.
-  nlohmann::json to_json(TimePoint now) const;
+  RecentHistory history(TimePoint now) const;
 
  private:
   // Floats, with NaN for unknown: a server's rings then take about 150 KB.

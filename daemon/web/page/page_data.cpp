@@ -13,10 +13,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr auto kPublicHistory =
-    std::to_array<const char*>({"age_seconds", "utilization_ratio", "memory_used_bytes",
-                                "temperature_celsius", "power_watts", "frequency_hertz"});
-
 // Cut where /metrics cuts a label.
 std::string as_label(std::string_view text) {
   return printable(text, 200);
@@ -56,25 +52,32 @@ json public_device(const DeviceReading& device, const Snapshot& snapshot) {
   return result;
 }
 
-json public_history(const json& series, double seconds) {
-  const json& ages = series.at("age_seconds");
-  const auto too_old =
-      std::count_if(ages.begin(), ages.end(), [&](const json& age) { return age.get<double>() > seconds; });
+json public_history(const DeviceHistory& past, double seconds) {
+  const auto too_old = std::ranges::count_if(past.age_seconds, [&](double age) { return age > seconds; });
   json result;
-  for (const char* key : kPublicHistory) {
-    const json& values = series.at(key);
-    result[key] = json::array_t(values.begin() + too_old, values.end());
-  }
+  const auto put = [&](const char* key, const auto& series) {
+    json& values = result[key] = json::array();
+    for (auto at = series.begin() + too_old; at != series.end(); ++at) {
+      const Figure value = *at;
+      values.push_back(value ? json(*value) : json());
+    }
+  };
+  put("age_seconds", past.age_seconds);
+  put("utilization_ratio", past.utilization_ratio);
+  put("memory_used_bytes", past.memory_used_bytes);
+  put("temperature_celsius", past.temperature_celsius);
+  put("power_watts", past.power_watts);
+  put("frequency_hertz", past.frequency_hertz);
   return result;
 }
 
 json public_devices(const Snapshot& snapshot, const RecentSamples& samples, double history_seconds) {
-  const json history = history_seconds > 0 ? samples.to_json(Clock::now()) : json::object();
+  const auto history = (history_seconds > 0 ? samples.history(Clock::now()) : RecentHistory()).devices;
   json result = json::array();
   for (const DeviceReading& device : snapshot.devices) {
     result.push_back(public_device(device, snapshot));
-    const auto series = history.find(printable(device.name));
-    if (series != history.end()) result.back()["history"] = public_history(*series, history_seconds);
+    const auto series = history.find(device.name);
+    if (series != history.end()) result.back()["history"] = public_history(series->second, history_seconds);
   }
   return result;
 }

@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <nlohmann/json.hpp>
-
 namespace npud {
 namespace {
 
@@ -15,12 +13,12 @@ TEST(RecentSamples, AreBoundedSpacedAndKeepUnknownApart) {
     samples.add({.name = "x0", .values = {.utilization_ratio = 0.25, .core_utilization_ratio = {{"1", 0.5}}}},
                 now);
   }
-  const auto device = samples.to_json(now).at("x0");
-  EXPECT_EQ(device["age_seconds"].size(), RecentSamples::kLimit);
-  EXPECT_EQ(device["age_seconds"].front(), 179.5);
-  EXPECT_EQ(device["utilization_ratio"].back(), 0.25);
-  EXPECT_TRUE(device["power_watts"].back().is_null());
-  EXPECT_EQ(device["core_utilization_ratio"].size(), 1U);
+  const auto device = samples.history(now).devices.at("x0");
+  EXPECT_EQ(device.age_seconds.size(), RecentSamples::kLimit);
+  EXPECT_EQ(device.age_seconds.front(), 179.5);
+  EXPECT_EQ(device.utilization_ratio.back(), 0.25);
+  EXPECT_FALSE(device.power_watts.back());
+  EXPECT_EQ(device.core_utilization_ratio.size(), 1U);
 }
 
 }  // namespace
