@@ -31,14 +31,13 @@ void add_line(OpenFailure& failure, const MatchedLine& line, const Joining& join
     if (!is_kept_out && name != "text" && failure.facts.size() < kMostFacts)
       failure.facts.try_emplace(name, printable(value, kLongestFact));
   }
-  if (line.rule.makes_event()) {
-    if (!std::exchange(failure.is_event, true)) failure.digests.clear();
-    if (failure.kind == EventKind::kRuntimeError) failure.kind = line.kind;
-  }
+  if (line.rule.makes_event() && !std::exchange(failure.is_event, true)) failure.digests.clear();
+  if (failure.is_event && failure.kind == EventKind::kRuntimeError) failure.kind = line.kind;
   if (failure.digests.size() < kMostDigests) failure.digests.push_back(line.digest);
   failure.see(line.rule.id);
   failure.see(std::string(line.header.form));
-  if (joining.link != nullptr && joining.link->repeats == Link::Repeats::kOnce) failure.see(joining.link_name);
+  if (joining.link != nullptr && joining.link->repeats == Link::Repeats::kOnce)
+    failure.see(joining.link_name);
   failure.last_rule = line.rule.id;
   failure.line = line.record.number;
   failure.written_seconds = line.record.written_seconds;
@@ -48,31 +47,42 @@ void add_line(OpenFailure& failure, const MatchedLine& line, const Joining& join
 }  // namespace
 
 Grouper::Grouper(const RuleBook& book, LogStream& stream, LogSink& sink)
-    : book_(book), stream_(stream), sink_(sink), in_kernel_(stream.is_kernel), has_custom_rules_(!book.rules_of(0).rules.empty()) {
+    : book_(book),
+      stream_(stream),
+      sink_(sink),
+      in_kernel_(stream.is_kernel),
+      has_custom_rules_(!book.rules_of(0).rules.empty()) {
   const LogOrigin& origin = stream.origin;
   for (size_t i = 1; i < book.vendors().size(); ++i) {
     const CollectorSpec& spec = *book.vendors()[i].spec;
     if ((origin.format.empty() || origin.format == spec.name) && !origin.ignored_by.contains(spec.name))
       readers_.emplace_back(i, in_kernel_ ? spec.logs.read_kernel_header : spec.logs.read_header);
   }
-  std::erase_if(stream.open_failures, [&](const OpenFailure& failure) { return stream.lines > failure.forgotten_after_line; });
+  std::erase_if(stream.open_failures,
+                [&](const OpenFailure& failure) { return stream.lines > failure.forgotten_after_line; });
 }
 
 Grouper::Outcome Grouper::read(const LogLine& line) {
-  const auto plain = [&] { return LineHeader{.form = kPlainForm, .message = line.text, .seconds = line.seconds}; };
-  vendor_ = 0;
-  const Rule* custom = has_custom_rules_ ? apply_first_rule(line, plain()) : nullptr;
+  const auto plain = [&] {
+    return LineHeader{.form = kPlainForm, .message = line.text, .seconds = line.seconds};
+  };
+  Outcome outcome;
   if (LineHeader header{.seconds = line.seconds}; read_header(line, header)) {
-    const CollectorSpec* spec = book_.vendors()[vendor_].spec;
-    const bool may_matter = !header.form.empty() && (header.may_start_failure || !stream_.open_failures.empty());
-    return {spec, custom == nullptr && may_matter ? apply_first_rule(line, header) : custom};
+    const bool may_matter =
+        !header.form.empty() && (header.may_start_failure || !stream_.open_failures.empty());
+    outcome = {book_.vendors()[vendor_].spec, may_matter ? apply_first_rule(line, header) : nullptr};
+  } else if (book_.may_match_plain(line.text, in_kernel_)) {
+    for (size_t i = 0; i < readers_.size() && outcome.rule == nullptr; ++i) {
+      vendor_ = readers_[i].first;
+      if (const Rule* rule = apply_first_rule(line, plain())) outcome = {book_.vendors()[vendor_].spec, rule};
+    }
   }
-  if (custom != nullptr || !book_.may_match_plain(line.text, in_kernel_)) return {.rule = custom};
-  for (const auto& reader : readers_) {
-    vendor_ = reader.first;
-    if (const Rule* rule = apply_first_rule(line, plain())) return {book_.vendors()[vendor_].spec, rule};
+  // A broad rule of the user's must not hide what a vendor's knows.
+  if (has_custom_rules_ && (outcome.rule == nullptr || !outcome.rule->makes_event())) {
+    vendor_ = 0;
+    if (const Rule* rule = apply_first_rule(line, plain())) outcome.rule = rule;
   }
-  return {};
+  return outcome;
 }
 
 bool Grouper::read_header(const LogLine& line, LineHeader& header) {
@@ -108,7 +118,8 @@ const Rule* Grouper::apply_first_rule(const LogLine& line, const LineHeader& hea
 }
 
 OpenFailure Grouper::start_failure(const MatchedLine& line, const Joining& joining) const {
-  OpenFailure failure{.vendor = vendor(), .key = key_prefix(vendor(), stream_.id) + std::to_string(line.record.number)};
+  OpenFailure failure{.vendor = vendor(),
+                      .key = key_prefix(vendor(), stream_.id) + std::to_string(line.record.number)};
   if (joining.failure != nullptr) joining.failure->see(line.rule.id);
   return failure;
 }
@@ -125,7 +136,8 @@ void Grouper::apply(MatchedLine& line, const RuleSet& set, const Joining& joinin
   if (failure.is_event) {
     Fault fault = fault_of(line, failure);
     fault.is_new = !was_event;
-    if (started && !line.rule.is_followed && fault.copy_key.empty() && fault.pair_key.empty()) fault.key.clear();
+    if (started && !line.rule.is_followed && fault.copy_key.empty() && fault.pair_key.empty())
+      fault.key.clear();
     sink_.report(std::move(fault));
   }
   if (!started || !line.rule.is_followed) return;
@@ -166,7 +178,8 @@ Fault Grouper::fault_of(const MatchedLine& line, const OpenFailure& failure) con
   if (fault.host.empty()) fault.host = record.host;
   if (!fault.rank) fault.rank = record.rank;
   for (const auto& fact : facts) {
-    if (!fact.first.starts_with('_') && std::ranges::count(kEventsOwnFacts, fact.first) == 0) fault.details.insert(fact);
+    if (!fact.first.starts_with('_') && std::ranges::count(kEventsOwnFacts, fact.first) == 0)
+      fault.details.insert(fact);
   }
   return fault;
 }

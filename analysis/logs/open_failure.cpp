@@ -26,11 +26,11 @@ bool agrees_on(const std::string& name, const OpenFailure& failure, const Matche
   return known.empty() || said.empty() || known == said;
 }
 
-bool precedes(const OpenFailure& failure, const MatchedLine& line, const Link& link, const RuleSet& set) {
+bool is_tried(const OpenFailure& failure, const MatchedLine& line, const Link& link, const RuleSet& set) {
   return failure.vendor == line.rule.vendor && is_near(failure, line, link.within) &&
-         failure.has_any(link.after) && std::ranges::all_of(set.writer, [&](const std::string& name) {
-           return agrees_on(name, failure, line);
-         });
+         ((link.tries_only_newest && failure.is_event) || failure.has_any(link.after)) &&
+         std::ranges::all_of(set.writer,
+                             [&](const std::string& name) { return agrees_on(name, failure, line); });
 }
 
 bool is_alike(const OpenFailure& failure, const MatchedLine& line, const Link& link) {
@@ -39,8 +39,9 @@ bool is_alike(const OpenFailure& failure, const MatchedLine& line, const Link& l
   const auto is_same = [&](const std::string& name) {
     return is_known(name) && line.facts.contains(name) && agrees(name);
   };
-  return !failure.has_any(link.not_after) && std::ranges::all_of(link.agrees, agrees) &&
-         std::ranges::all_of(link.same, is_same) && std::ranges::none_of(link.lacks, is_known);
+  return failure.has_any(link.after) && !failure.has_any(link.not_after) &&
+         std::ranges::all_of(link.agrees, agrees) && std::ranges::all_of(link.same, is_same) &&
+         std::ranges::none_of(link.lacks, is_known);
 }
 
 // Otherwise the line is the start of the next failure.
@@ -80,7 +81,7 @@ Joining find_failure(const MatchedLine& line, const RuleSet& set, std::vector<Op
     const Link& link = line.rule.links[i];
     if (!line.meets(link.line)) continue;
     const auto fits = [&](const OpenFailure& failure) {
-      return precedes(failure, line, link, set) && (link.tries_only_newest || is_alike(failure, line, link));
+      return is_tried(failure, line, link, set) && (link.tries_only_newest || is_alike(failure, line, link));
     };
     Joining way{.link = &link, .link_name = "link " + std::to_string(i)};
     if (link.takes_oldest) {

@@ -39,14 +39,27 @@ class PlainFilter {
 
 void check_references(const Rule& rule, const RuleSet& set, Mistakes& mistakes) {
   std::vector<std::string> ids;
-  ids.reserve(set.rules.size());
-  for (const Rule& any : set.rules) ids.push_back(any.id);
-  for (const Labels* labels : {&rule.explains, &rule.forgets}) {
-    for (const std::string& label : *labels) {
-      if (std::ranges::any_of(ids, [&](const std::string& id) { return label_fits(label, id); })) continue;
+  std::vector<std::string> labels{"event", std::string(kPlainForm)};
+  labels.insert(labels.end(), kEventKindNames.begin(), kEventKindNames.end());
+  for (const Rule& any : set.rules) {
+    ids.push_back(any.id);
+    labels.push_back(any.id);
+    labels.insert(labels.end(), any.line.forms.begin(), any.line.forms.end());
+  }
+  const auto check = [&](const Labels& used, const std::vector<std::string>& known) {
+    for (const std::string& label : used) {
+      if (std::ranges::any_of(known, [&](const std::string& name) { return label_fits(label, name); }))
+        continue;
       mistakes.lines.push_back(rule.origin + ": no rule of the vendor " + rule.vendor + " has the id \"" +
                                printable(label, 64) + "\"; " + suggest(label, ids));
     }
+  };
+  check(rule.explains, ids);
+  check(rule.forgets, ids);
+  for (const Link& link : rule.follows) {
+    check(link.last, ids);
+    check(link.after, labels);
+    check(link.not_after, labels);
   }
 }
 

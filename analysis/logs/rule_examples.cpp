@@ -17,6 +17,9 @@ class ExampleMachine : public LogSink {
   bool knows_device(const std::string& /*vendor*/, const std::string& device) const override {
     return std::ranges::count(rule_.example_devices, device) > 0;
   }
+  void report(Fault fault) override { has_given_fix |= fault.details.contains("fix"); }
+
+  bool has_given_fix = false;
 
  private:
   const Rule& rule_;
@@ -26,9 +29,9 @@ class ExampleMachine : public LogSink {
 
 std::vector<std::string> check_examples(const Rule& rule, const RuleBook& book) {
   std::vector<std::string> mistakes;
+  ExampleMachine machine(rule);
   for (size_t i = 0; i < rule.examples.size(); ++i) {
     LogStream stream{.is_kernel = rule.in_kernel};
-    ExampleMachine machine(rule);
     Grouper grouper(book, stream, machine);
     std::vector<std::string> taken_by;
     for (const std::string_view raw : split_lines(rule.examples[i])) {
@@ -37,9 +40,14 @@ std::vector<std::string> check_examples(const Rule& rule, const RuleBook& book) 
       if (taker != nullptr) taken_by.push_back(taker->id);
     }
     if (std::ranges::count(taken_by, rule.id) > 0) continue;
-    mistakes.push_back(fmt::format("{}: the rule {} does not match its example {}{}", rule.origin, rule.id, i + 1,
-                                   taken_by.empty() ? "" : ", which goes to " + join(taken_by, ", ")));
+    mistakes.push_back(fmt::format("{}: the rule {} does not match its example {}{}", rule.origin, rule.id,
+                                   i + 1, taken_by.empty() ? "" : ", which goes to " + join(taken_by, ", ")));
   }
+  // One of several texts may be for a case that no example shows, as may one with a condition.
+  const bool must_give_fix = rule.makes_event() && rule.fix.size() == 1 && !contains(rule.fix.front(), "{?");
+  if (mistakes.empty() && must_give_fix && !machine.has_given_fix)
+    mistakes.push_back(fmt::format("{}: the fix of the rule {} names a fact that none of its examples gives",
+                                   rule.origin, rule.id));
   return mistakes;
 }
 

@@ -156,6 +156,8 @@ class RuleReader {
       }
       const std::string source = item.text("a pattern").value_or("");
       if (source.size() > kLongestPattern) return item.complain("expected a pattern of at most 1000 bytes");
+      if (contains(source, "\b"))
+        item.complain("expected a pattern in single quotes; in double ones, \\b is a backspace");
       const Pattern& pattern = patterns.emplace_back(is_whole ? "^(?:" + source + ")$" : source);
       if (checks_patterns_ && !pattern.mistake().empty())
         item.complain("expected a pattern in RE2's syntax; " + printable(pattern.mistake(), 200));
@@ -280,6 +282,11 @@ Result<std::vector<Rule>> parse_users_rules(std::string_view text, const std::st
     root.read_keys({shared_key(), {"rules", read}});
   } else {
     read(root);
+  }
+  for (const Rule& rule : rules) {
+    // It would outlast the rule itself.
+    if (rule.health && rule.health_seconds == Rule().health_seconds)
+      mistakes.lines.push_back(rule.origin + ": expected the key for in health, such as for: 10m");
   }
   if (auto error = mistakes.as_error()) return *error;
   return rules;

@@ -31,23 +31,24 @@ shared:
   - &announced {after: [cann-task, cann-python, cann-heading*, cann-prelude], not_after: event, repeats: always}
   - &announced_here {<<: *announced, agrees: logical_device}
   - &announced_alike {<<: *announced, agrees: [logical_device, code]}
-  - &unexplained {after: [cann-core-result, cann-model-result, cann-hardware-report], not_after: [cann-core, cann-kernel],
-                  within: *at_once, repeats: always}
+  - &unexplained {after: [cann-core-result, cann-model-result, cann-hardware-report, cann-python],
+                  not_after: [cann-core, cann-kernel], only_newest: true, within: *at_once, repeats: always}
   - &core_or_kernel [cann-core, cann-kernel]
+  - &latest {only_newest: true, repeats: always}
   - &again
-    - {code_in: *sticky, after: core_fault, lacks: result, repeats: always}
-    - {code_in: *sticky, after: *core_or_kernel, same: _result, within: *however_late, repeats: always}
-    - {code_in: '507011', after: *core_or_kernel, same: result, within: *however_late, repeats: always}
-    - {code_in: *sticky, after: event, same: code, repeats: always}
+    - {<<: *latest, code_in: *sticky, after: core_fault, lacks: result}
+    - {<<: *latest, code_in: *sticky, after: *core_or_kernel, same: _result, within: *however_late}
+    - {<<: *latest, code_in: '507011', after: *core_or_kernel, same: result, within: *however_late}
+    - {<<: *latest, code_in: *sticky, after: event, same: code}
   - &caller {after: event, only_newest: true, not_after: core_fault, within: *at_once, repeats: unless_first}
   - &callers_result
     - {<<: *caller, code_in: *vague}
     - {<<: *caller, same: _result}
     - {<<: *caller, lacks: _result, agrees: kind}
   - &passed_on
-    - {after: core_fault, repeats: always, without: &codes [code, code_name, report_code, _report_code]}
+    - {<<: *latest, after: core_fault, without: &codes [code, code_name, report_code, _report_code]}
     - {<<: *caller, without: *codes}
-  - &after_core_fault {after: core_fault, agrees: kind, within: *at_once, repeats: always}
+  - &after_core_fault {<<: *latest, after: core_fault, agrees: kind, within: *at_once}
 
   # Sizes and ids have six digits too, so the words before the number decide.
   - &result
@@ -61,7 +62,7 @@ shared:
     copies: &by_code {key: ['{_same_as}', '{code}']}
     follows:
       - *again
-      - {code_in: [*vague, *ends_core_fault], after: core_fault, repeats: always}
+      - {<<: *latest, code_in: [*vague, *ends_core_fault], after: core_fault}
       - {<<: *after_core_fault, form: [error, report]}
       - {<<: *after_core_fault, form: plain, unless: error code}
       - *callers_result
@@ -77,7 +78,7 @@ shared:
     set: {code: '{_report_code}', report_code: '{code}', _report: '{code}', logical_device: 'device-{_id}'}
     copies: *by_code
     follows:
-      - {code_in: *sticky, after: core_fault, repeats: always, without: [code, code_name]}
+      - {<<: *latest, code_in: *sticky, after: core_fault, without: [code, code_name]}
       - {<<: *after_core_fault, without: [code, code_name]}
       - {<<: *caller, form: error, same: _report}
       - {<<: *caller, lacks: _report, agrees: kind}
@@ -227,7 +228,7 @@ rules:
     match: EZ9999
     if: *heading
     follows:
-      - {after: core_fault, repeats: always, own_event: true}
+      - {<<: *latest, after: core_fault, own_event: true}
       - {<<: *caller, own_event: true}
     examples: |
       EL0004: Failed to allocate memory.

@@ -137,7 +137,7 @@ rules:
     message: The application reports the code of a call that the runtime complained of.
     follows:
       - {after: rknn-*, unless: rknn_init}
-      - {after: rknn-*, not_after: rknn-submit}
+      - {after: rknn-*, not_after: rknn-submit, only_newest: true}
     forgets: rknn-*
     examples: |
       E RKNN: [09:14:02.117] rknn_inputs_set, param input size(100) < model input size(150528)

@@ -211,6 +211,8 @@ Result<DocumentNode> parse_document(std::string_view text, const std::string& fi
     std::string near = quoting == Quoting::kFaultyLine && index < lines.size() ? ", in \"" + line + "\"" : "";
     if (contains(line, "*") || contains(line, "]:"))
       near += "; put a value that starts with * or [ in quotes";
+    if (contains(error.msg, "escape") || contains(error.msg, "illegal map value"))
+      near += "; put a value with a backslash or a colon in single quotes";
     return Error{ErrorKind::kParse, fmt::format("{}:{}: {}{}", file, index + 1, printable(error.msg), near)};
   }
   return builder.take();

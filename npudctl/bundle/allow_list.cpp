@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "analysis/logs/event_record.h"
+#include "analysis/logs/rule.h"
 #include "core/base/text.h"
 #include "engine/api/reply_json.h"
 #include "npudctl/bundle/form.h"
@@ -34,7 +34,9 @@ void for_each_string(json& value, std::string_view key, const Visit& visit) {
   } else if (value.is_array()) {
     for (json& item : value) for_each_string(item, key, visit);
   } else if (value.is_object()) {
-    for (auto& [name, item] : value.get_ref<json::object_t&>()) for_each_string(item, name, visit);
+    // Whoever writes a rule names its details, so those names vouch for nothing.
+    for (auto& [name, item] : value.get_ref<json::object_t&>())
+      for_each_string(item, key == "details" ? key : name, visit);
   }
 }
 
@@ -81,7 +83,8 @@ void keep_known_event(json& event, const ShortenedLines& lines, WordFilter& filt
     if (message.starts_with(trim(text.substr(0, text.size() - kOmission.size())))) message = text;
   }
   filter.vocabulary.learn(message);
-  const json details = event.value("details", json::object());
+  const json details =
+      event.value("vendor", "") == kCustomVendor ? json::object() : event.value("details", json::object());
   for (const auto& [key, value] : details.items()) {
     const std::string name = value.is_string() ? value.get<std::string>() : "";
     if (std::ranges::count(kKeysOfNames, key) > 0 && match_form({"%n"}, name) == name.size())
@@ -113,7 +116,7 @@ void learn_what_is_kept(BundleContents& contents, Vocabulary& vocabulary) {
     for_each_string(document, "",
                     [&, all = name == "versions"](std::string_view key, const std::string& text) {
                       if (all || is_kept_whole(key)) vocabulary.learn(text);
-                      if (key == "health_reason" || key == "message" || key == kReadingDetail)
+                      if (key == "health_reason" || key == "message" || key == "details")
                         learn_fault_codes(text, vocabulary);
                     });
   }

@@ -50,6 +50,12 @@ TEST_F(RulesFolder, AMistakeIsNamedWithItsLine) {
             "a.yaml:1: .*only a rule with `in: kernel`"},
            {"  match: broke\n- {id: mine, match: a, examples: a}", "a.yaml:4: .*an earlier rule has the id"},
            {"  match:\xc2\xa0'broke'", "a.yaml:3: .*no-break space"},
+           {"  match: broke\n  follows: {after: mien}", "a.yaml:1: .*has the id \"mien\""},
+           {"  match: (?P<what>broke)\n  fix: Mend {waht}.", "a.yaml:1: .*names a fact that none"},
+           {"  match: broke\n  in: kernel\n  health: {state: failed, reason: x}",
+            "a.yaml:1: .*the key for in health"},
+           {R"(  match: "\d")", "a.yaml:3: .*single quotes"},
+           {R"(  match: "\bbroke")", "a.yaml:3: .*single quotes"},
            {"  match: [broke", "a.yaml:[34]: "},
            {"  match: " + std::string(1001, 'a'), "a.yaml:3: .*at most 1000 bytes"}}) {
     EXPECT_THAT(refusal_of(start + rest), ::testing::ContainsRegex(complaint));

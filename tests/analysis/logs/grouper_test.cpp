@@ -83,6 +83,14 @@ TEST_F(Grouping, AUsersRuleAddsToAVendorsOrReplacesOne) {
   EXPECT_EQ(faults.at(0).vendor, "rockchip");
 }
 
+TEST_F(Grouping, ABroadRuleHidesNoneOfAVendors) {
+  teach("{id: any, match: failed, examples: it failed}");
+  read("E RKNN: failed to malloc npu memory\nE RKNN: the sky failed");
+  EXPECT_EQ(std::pair(faults.at(0).vendor, faults.at(0).kind),
+            std::pair(std::string("rockchip"), EventKind::kOutOfMemory));
+  EXPECT_EQ(faults.at(1).vendor, "custom");
+}
+
 TEST_F(Grouping, RemembersLittleAndForgets) {
   for (int pid = 1; pid < 100; ++pid) read(fmt::format("(Worker pid={}) RBLNRuntimeError: RUN_FAILED", pid));
   EXPECT_EQ(faults.size(), 99U);

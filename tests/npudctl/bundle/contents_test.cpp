@@ -57,6 +57,22 @@ TEST(Bundle, FindsADiscoveredLogBelowTheRoot) {
               HasSubstr(" /root/ascend/log/debug/plog/plog-41_20250203040506007.log\n" + lines));
 }
 
+TEST(Bundle, HoldsNothingThatAUsersRuleCaptured) {
+  DaemonRig rig("rk3588");
+  watch_folder(rig);
+  write_file(rig.folder / "rules.d/a.yaml", R"(
+id: login
+match: 'login failed: (?P<id>\w+) (?P<command>\w+) (?P<function>\w+) (?P<code>\w+)'
+message: Ask zqfive.
+examples: 'login failed: a b c d')");
+  rig.start();
+  append_file(rig.folder / "logs/app.log", "login failed: zqone zqtwo zqthree 17\n");
+  await_events(rig, 1);
+  const MadeBundle bundle(rig);
+  EXPECT_EQ(bundle.document("events.json")["events"].at(0)["vendor"], "custom");
+  expect_none_of(bundle.all_text(), {"zqone", "zqtwo", "zqthree", "zqfive"});
+}
+
 TEST(Bundle, KeepsTheCodeOfAFaultThatIsOver) {
   DaemonRig rig("ascend-950");
   rig.set_faults({"ascend-critical"});
