@@ -78,7 +78,7 @@ Result<ProfileReport> latest_profile(const GlobalOptions& options, const Profile
       error.message += "\na saved log needs no daemon: npudctl profile FILE";
     return error;
   }
-  if (!reply->empty()) {
+  if (!reply->empty() && (own.model <= 1 || own.model <= reply->front().models)) {
     if (options.json || own.baseline) add_other_models(daemon, reply->front());
     return std::move(reply->front());
   }

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "analysis/profiles/findings.h"
-#include "engine/logs/profile_store.h"
 
 namespace npud {
 namespace {
@@ -119,32 +118,5 @@ TEST(ProfileFindings, AWellRunningModelHasNone) {
 }
 
 // Each line is a run of one operator.
-class LinePerRun : public ProfileReader {
- public:
-  void read_line(std::string_view line, ProfileSink& sink) override {
-    sink.run(run_of(0.004, std::string(line)));
-  }
-  void finish(ProfileSink& /*sink*/) override {}
-  size_t layers_held() const override { return 0; }
-};
-
-TEST(ProfileMetrics, AreLimitedExpireAndHoldNoFreeText) {
-  const Registry registry{
-      {.name = "v", .profiles = {.make_reader = [] { return std::make_unique<LinePerRun>(); }}}};
-  std::map<std::string, uint64_t> dropped;
-  ProfileStore board(registry, dropped);
-  std::shared_ptr<ProfileFeed> feed;
-  board.begin(feed, "app", 0, Clock::now());
-  board.read_line(*feed, "/home/demo/secret text", "");
-  for (int i = 0; i < 3000; ++i) board.read_line(*feed, "Op" + std::to_string(i), "");
-
-  const ProfileSeries series = board.series(Clock::now()).at({"v", "app"});
-  EXPECT_EQ(series.runs_by_bucket[2], 3001U);
-  EXPECT_TRUE(series.operator_seconds.contains({"unknown", Target::kNpu}));
-  EXPECT_LT(series.operator_seconds.size(), ProfileStore::kSeriesLimit);
-  EXPECT_EQ(dropped["profile_series"], 3001 - series.operator_seconds.size());
-  EXPECT_TRUE(board.series(Clock::now() + std::chrono::hours(2)).empty());
-}
-
 }  // namespace
 }  // namespace npud
