@@ -10,10 +10,12 @@ namespace npud {
 const ErrorCode* CodeTable::find(const std::string& word) const {
   if (word.empty()) return nullptr;
   auto entry = std::ranges::find_if(codes, [&](const ErrorCode& listed) {
-    return listed.family.empty() && (listed.code == word || listed.name == word || std::ranges::count(listed.also, word) > 0);
+    return listed.family.empty() &&
+           (listed.code == word || listed.name == word || std::ranges::count(listed.also, word) > 0);
   });
   if (entry == codes.end()) {
-    entry = std::ranges::find_if(codes, [&](const ErrorCode& any) { return search_any(any.family, word).has_value(); });
+    entry = std::ranges::find_if(
+        codes, [&](const ErrorCode& any) { return search_any(any.family, word).has_value(); });
   }
   return entry == codes.end() ? nullptr : &*entry;
 }
@@ -21,9 +23,11 @@ const ErrorCode* CodeTable::find(const std::string& word) const {
 std::optional<Explanation> CodeTable::explain(std::string_view query) const {
   const std::string typed = lower_case(trim(query));
   std::string word = typed;
-  std::ranges::transform(word, word.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+  std::ranges::transform(word, word.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
   // Some libraries print a listed number in hex.
-  if (const auto number = parse_integer(typed, 16); number && typed.starts_with("0x")) word = std::to_string(*number);
+  if (const auto number = parse_integer(typed, 16); number && typed.starts_with("0x"))
+    word = std::to_string(*number);
   for (const ErrorCode& listed : codes) {
     const bool is_meant = typed == lower_case(listed.code) || typed == lower_case(listed.name);
     if (is_meant && listed.family.empty() && !typed.empty()) word = listed.code;
@@ -34,7 +38,8 @@ std::optional<Explanation> CodeTable::explain(std::string_view query) const {
 
   const Details facts{{"code", word}};
   Explanation explanation{word, fill({entry->name}, facts), fill({entry->meaning}, facts), entry->next_step};
-  const auto note = std::ranges::find_if(notes, [&](const Note& any) { return search_any(any.codes, word).has_value(); });
+  const auto note =
+      std::ranges::find_if(notes, [&](const Note& any) { return search_any(any.codes, word).has_value(); });
   if (note != notes.end()) explanation.meaning += " " + note->text;
   return explanation;
 }

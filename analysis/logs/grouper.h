@@ -11,8 +11,11 @@ class LogSink {
  public:
   virtual ~LogSink() = default;
 
-  virtual void count_line(const std::string& /*vendor*/, std::string_view /*component*/, LogLevel /*level*/) {}
-  virtual bool knows_device(const std::string& /*vendor*/, const std::string& /*device*/) const { return false; }
+  virtual void count_line(const std::string& /*vendor*/, std::string_view /*component*/, LogLevel /*level*/) {
+  }
+  virtual bool knows_device(const std::string& /*vendor*/, const std::string& /*device*/) const {
+    return false;
+  }
   virtual void report(Fault /*fault*/) {}
   // Ends the effect on health of this device's faults of that kind.
   virtual void recovered(const std::string& /*vendor*/, const DeviceHint& /*device*/, EventKind /*kind*/) {}

@@ -41,7 +41,8 @@ void RuleSet::link() {
       link.within = link.within.or_else(rule.within).or_else(within);
       lines_remembered = std::max(lines_remembered, *link.within.lines);
       for (const std::string& label : link.after) {
-        const bool names_rules = std::ranges::any_of(rules, [&](const Rule& any) { return label_fits(label, any.id); });
+        const bool names_rules =
+            std::ranges::any_of(rules, [&](const Rule& any) { return label_fits(label, any.id); });
         followed.at(rule.in_kernel ? 1 : 0).push_back(names_rules ? label : "*");
       }
     }

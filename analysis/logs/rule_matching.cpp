@@ -34,7 +34,8 @@ bool look_up_code(MatchedLine& line, const CodeTable& table) {
 bool set_facts(MatchedLine& line, const RuleSet& set, const Details& earlier) {
   const auto add = [&](const std::string& name, const Templates& templates) {
     if (line.facts.contains(name)) return;
-    if (std::string value = fill(templates, line.facts, earlier); !value.empty()) line.facts[name] = std::move(value);
+    if (std::string value = fill(templates, line.facts, earlier); !value.empty())
+      line.facts[name] = std::move(value);
   };
   const bool had_code = line.facts.contains("code");
   bool is_listed = had_code && look_up_code(line, set.codes);
@@ -46,16 +47,20 @@ bool set_facts(MatchedLine& line, const RuleSet& set, const Details& earlier) {
 
 }  // namespace
 
-std::optional<MatchedLine> match_rule(const Rule& rule, const RuleSet& set, const LogLine& record, const LineHeader& header) {
+std::optional<MatchedLine> match_rule(const Rule& rule, const RuleSet& set, const LogLine& record,
+                                      const LineHeader& header) {
   const std::string_view text = header.message;
   const std::vector<std::string>& forms = rule.line.forms;
-  if (forms.empty() ? !header.may_start_failure : std::ranges::count(forms, header.form) == 0) return std::nullopt;
+  if (forms.empty() ? !header.may_start_failure : std::ranges::count(forms, header.form) == 0)
+    return std::nullopt;
   const bool needs_more = header.form == kPlainForm && !rule.plain_needs.empty();
   if (needs_more && !any_may_match(rule.plain_needs, text)) return std::nullopt;
 
-  MatchedLine line{.rule = rule, .record = record, .header = header, .kind = rule.kind.value_or(EventKind::kRuntimeError)};
+  MatchedLine line{
+      .rule = rule, .record = record, .header = header, .kind = rule.kind.value_or(EventKind::kRuntimeError)};
   const auto start = search_any(rule.match, text, &line.facts);
-  if (!start || search_any(rule.unless_before, text.substr(0, *start)) || (needs_more && !search_any(rule.plain_needs, text)))
+  if (!start || search_any(rule.unless_before, text.substr(0, *start)) ||
+      (needs_more && !search_any(rule.plain_needs, text)))
     return std::nullopt;
   for (const Pattern& pattern : rule.capture) pattern.search(text, &line.facts);
   line.facts.insert(header.facts.begin(), header.facts.end());

@@ -4,8 +4,8 @@
 
 #include "collectors/vivante/clients.h"
 #include "collectors/vivante/discovery.h"
-#include "collectors/vivante/log_rules.h"
 #include "collectors/vivante/load.h"
+#include "collectors/vivante/log_rules.h"
 #include "collectors/vivante/registration.h"
 #include "core/host/attributes.h"
 #include "core/host/devfreq_node.h"

@@ -15,7 +15,8 @@ TEST(UserRules, AReloadTeachesAFailureAndABadFileChangesNothing) {
   message: The detector gets no pictures.
   fix: Check the cable of camera {camera}.
   examples: camera 2 gave no frame)");
-  const std::vector<std::string> check{build_path("bin/npud"), "--check-config", "--config.file", rig.folder / "npud.yaml"};
+  const std::vector<std::string> check{build_path("bin/npud"), "--check-config", "--config.file",
+                                       rig.folder / "npud.yaml"};
   EXPECT_THAT(run({check}).out, HasSubstr("rules.d is valid: 1 rule matches its examples."));
   ASSERT_EQ(rig.npudctl({"reload"}).status, 0);
   append_file(log, "09:14 camera 7 gave no frame\n");

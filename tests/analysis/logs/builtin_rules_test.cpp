@@ -14,7 +14,8 @@ using ::testing::IsEmpty;
 
 std::vector<Rule> all_builtin_rules() {
   std::vector<Rule> rules;
-  for (const CollectorSpec& vendor : builtin_collectors()) std::ranges::copy(builtin_rules(vendor).rules, std::back_inserter(rules));
+  for (const CollectorSpec& vendor : builtin_collectors())
+    std::ranges::copy(builtin_rules(vendor).rules, std::back_inserter(rules));
   return rules;
 }
 
@@ -39,7 +40,8 @@ std::string effect_on_health(const Rule& rule) {
   if (!rule.health) return "";
   const bool lapses = rule.health_seconds < Rule().health_seconds;
   return fmt::format(" Health is `{}` {}.", name_of(rule.health->state),
-                     lapses ? fmt::format("for up to {} min", rule.health_seconds / 60) : "until the driver is loaded again");
+                     lapses ? fmt::format("for up to {} min", rule.health_seconds / 60)
+                            : "until the driver is loaded again");
 }
 
 TEST(BuiltinRules, AreListedOnTheirVendorsPages) {
@@ -50,7 +52,8 @@ TEST(BuiltinRules, AreListedOnTheirVendorsPages) {
     for (const Rule& rule : builtin_rules(vendor).rules) {
       if (rule.message.empty()) continue;
       table += fmt::format("| `{}`{} | `{}` | {}{} |\n", rule.id, rule.in_kernel ? " (kernel)" : "",
-                           name_of(rule.kind.value_or(EventKind::kRuntimeError)), rule.message, effect_on_health(rule));
+                           name_of(rule.kind.value_or(EventKind::kRuntimeError)), rule.message,
+                           effect_on_health(rule));
     }
     const std::string path = "docs/vendors/" + vendor.name + ".md";
     std::string page = testing::read_file(testing::source_path(path));

@@ -12,21 +12,24 @@ namespace npud {
 namespace {
 
 TEST(Patterns, KnowTheirLongestLiteral) {
-  for (const auto& [source, literal] : std::map<std::string, std::string>{{R"(job (?P<id>\d+) timed out)", " timed out"},
-                                                                          {R"(a\.b\[c)", "a.b[c"},
-                                                                          {"colours?", "colour"},
-                                                                          {"one|other", ""},
-                                                                          {"(?:one|other) way", " way"},
-                                                                          {"(?i)failed", ""},
-                                                                          {"(?:a long part)? end", " end"},
-                                                                          {R"(\x41BCD)", ""}}) {
+  for (const auto& [source, literal] :
+       std::map<std::string, std::string>{{R"(job (?P<id>\d+) timed out)", " timed out"},
+                                          {R"(a\.b\[c)", "a.b[c"},
+                                          {"colours?", "colour"},
+                                          {"one|other", ""},
+                                          {"(?:one|other) way", " way"},
+                                          {"(?i)failed", ""},
+                                          {"(?:a long part)? end", " end"},
+                                          {R"(\x41BCD)", ""}}) {
     EXPECT_EQ(Pattern(source).longest_literal(), literal) << source;
   }
 }
 
 TEST(Patterns, TheirPrefilterNeverChangesAnAnswer) {
-  constexpr auto kParts = std::to_array<std::string_view>({"a", "b", "ab", "A", "(", ")", "(?:", "(?i)", "(?i:", "(?P<n>", "|", "*", "+", "?", "{0}",
-      "{1,2}", "{", "}", "[ab]", "[^a]", "[]a]", ".", "^", "$", "\\.", "\\b", "\\x61", "\\Qa+\\E"});
+  constexpr auto kParts = std::to_array<std::string_view>(
+      {"a",    "b", "ab", "A", "(",   ")",     "(?:",   "(?i)",    "(?i:", "(?P<n>",
+       "|",    "*", "+",  "?", "{0}", "{1,2}", "{",     "}",       "[ab]", "[^a]",
+       "[]a]", ".", "^",  "$", "\\.", "\\b",   "\\x61", "\\Qa+\\E"});
   std::mt19937 random(1);
   size_t matches = 0;
   for (int round = 0; round < 20'000; ++round) {
@@ -48,7 +51,8 @@ TEST(Patterns, TheirPrefilterNeverChangesAnAnswer) {
 TEST(LiteralFilters, FindAnyOfTheirTextsAnywhere) {
   LiteralFilter filter;
   for (const char* literal : {"failed to open", "fail!", "NPU"}) filter.add(literal);
-  for (const char* text : {"NPU", "it failed to open", "fail! ret", "an NPU"}) EXPECT_TRUE(filter.any_in(text)) << text;
+  for (const char* text : {"NPU", "it failed to open", "fail! ret", "an NPU"})
+    EXPECT_TRUE(filter.any_in(text)) << text;
   for (const char* text : {"", "NP", "failed to ope", "fail"}) EXPECT_FALSE(filter.any_in(text)) << text;
 }
 
