@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "analysis/logs/repeats.h"
 
@@ -267,8 +268,8 @@ EventRecord EventLog::remove(int64_t id) {
 }
 
 void EventLog::visit_newest_first(const std::function<bool(const Event&)>& visit) const {
-  for (auto place = shown_.rbegin(); place != shown_.rend(); ++place) {
-    if (!visit(records_.at(place->second).event)) return;
+  for (const auto& place : std::views::reverse(shown_)) {
+    if (!visit(records_.at(place.second).event)) return;
   }
 }
 

@@ -138,7 +138,7 @@ void Grouper::apply(MatchedLine& line, const RuleSet& set, const Joining& joinin
     fault.is_new = !was_event;
     if (started && !line.rule.is_followed && fault.copy_key.empty() && fault.pair_key.empty())
       fault.key.clear();
-    sink_.report(std::move(fault));
+    sink_.report(fault);
   }
   if (!started || !line.rule.is_followed) return;
   std::vector<OpenFailure>& open = stream_.open_failures;

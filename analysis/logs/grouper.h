@@ -16,7 +16,7 @@ class LogSink {
   virtual bool knows_device(const std::string& /*vendor*/, const std::string& /*device*/) const {
     return false;
   }
-  virtual void report(Fault /*fault*/) {}
+  virtual void report(const Fault& /*fault*/) {}
   // Ends the effect on health of this device's faults of that kind.
   virtual void recovered(const std::string& /*vendor*/, const DeviceHint& /*device*/, EventKind /*kind*/) {}
 };

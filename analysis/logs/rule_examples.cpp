@@ -17,7 +17,7 @@ class ExampleMachine : public LogSink {
   bool knows_device(const std::string& /*vendor*/, const std::string& device) const override {
     return std::ranges::count(rule_.example_devices, device) > 0;
   }
-  void report(Fault fault) override { has_given_fix |= fault.details.contains("fix"); }
+  void report(const Fault& fault) override { has_given_fix |= fault.details.contains("fix"); }
 
   bool has_given_fix = false;
 

@@ -43,7 +43,7 @@ bool tells_of_a_crash(std::string_view line) {
 
 class FirstFault : public LogSink {
  public:
-  void report(Fault fault) override { message = std::move(fault.message); }
+  void report(const Fault& fault) override { message = fault.message; }
 
   std::optional<std::string> message;
 };

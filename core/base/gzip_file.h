@@ -5,7 +5,7 @@
 
 #include "core/base/result.h"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace npud {
 

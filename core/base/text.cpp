@@ -187,7 +187,7 @@ std::string printable(std::string_view text, size_t limit) {
     const bool is_valid = utf8::find_invalid(longest.begin(), longest.end()) != longest.begin();
     const char* end = text.data();
     const char32_t next = is_valid ? utf8::unchecked::next(end) : 0;
-    const std::string_view bytes = is_valid ? std::string_view(text.data(), end) : text.substr(0, 1);
+    const std::string_view bytes = is_valid ? text.substr(0, end - text.data()) : text.substr(0, 1);
     std::string_view piece = is_control(next) ? "\xef\xbf\xbd" : bytes;
     if (next == '\t' || next == '\n' || next == '\r') piece = " ";
     if (result.size() + piece.size() > limit) return result + "...";

@@ -104,9 +104,12 @@ bool fill_in(const char* source, const char* target) {
 }  // namespace
 }  // namespace npud
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   if (count == 3 && npud::fill_in(arguments[1], arguments[2])) return 0;
   std::fputs("npud-fill-in: expected a template that can be read, and an output that can be written\n",
              stderr);
+  return 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "npud-fill-in: %s\n", error.what());
   return 1;
 }

@@ -107,7 +107,7 @@ EventRecord LogBatch::record_of(const Fault& fault) {
   return record;
 }
 
-void LogBatch::report(Fault fault) {
+void LogBatch::report(const Fault& fault) {
   EventRecord record = record_of(fault);
   const double seconds_left = fault.health_seconds - (unix_now_ - line_.written_seconds);
   if (fault.health && stream_.is_kernel && !record.event.device.empty() && seconds_left > 0) {
@@ -117,7 +117,7 @@ void LogBatch::report(Fault fault) {
       history_.events.hold_health(hold);
     });
   }
-  changes_.emplace_back([this, record = std::move(record), fault = std::move(fault)]() mutable {
+  changes_.emplace_back([this, record = std::move(record), fault]() mutable {
     history_.events.add_line(std::move(record), fault);
   });
 }

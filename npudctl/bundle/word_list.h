@@ -128,7 +128,7 @@ replay replica report reproduce request require requirement rerun reseat reserve
 reshuffle resident resize resolve resource resp respond response restart restore result resume ret retain
 retrieve retry return reuse rev reverse revision rfs rga ri right ring riser rises rk rk1808 rk3562 rk3566
 rk3568 rk3576 rk3583 rk3588 rkllm rknn rknnlite rknpu rm rnn roce rockchip rocket roi role rollback room
-root rootfs rootinfo rope rotary rotated round route routine row rowid rpm rs rsd rsp rsqrt rt rtn rtsq rule
+root rootfs rootinfo rope rose rotary rotated round route routine row rowid rpm rs rsd rsp rsqrt rt rtn rtsq rule
 run running runtime rv rv1103 rv1106 rv1109 rv1126 rw ryzen safe said same sample sampler sandbox sans sat
 satisfy save saw say sbin sc scal scalar scale scanned scatter scenario scene sched schedule scheduler
 scheme scope score scratch sdk sdma search seat sec seccomp second section security see seek seen segment

@@ -44,7 +44,7 @@ Result<std::string> guess_vendor(const GlobalOptions& options) {
     if (std::ranges::count(spec.artifacts.compilers, program) > 0) return spec.name;
   }
   const StandIn stand_in = Client(options.socket).is_named() ? StandIn::kIfNoneRuns : StandIn::kIfItFails;
-  const auto status = DaemonOrLocal(options, stand_in, [&options] {
+  const auto status = DaemonOrLocal({options.socket, options.local}, stand_in, [&options] {
                         return LocalBackend::open(options.local, Look::kWhenAsked);
                       }).status();
   if (!status) return status.error();

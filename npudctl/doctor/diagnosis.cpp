@@ -29,11 +29,11 @@ void make_fit_to_show(doctor::Finding& finding) {
 }  // namespace
 
 Diagnosis diagnose(const BackendSettings& settings) {
-  using namespace doctor;
-  Facts facts = gather_facts(settings);
-  Findings findings;
+  doctor::Facts facts = doctor::gather_facts(settings);
+  doctor::Findings findings;
   for (const auto check :
-       {check_daemon, check_sources, check_presence, check_devices, check_events, check_jobs, check_disks})
+       {doctor::check_daemon, doctor::check_sources, doctor::check_presence, doctor::check_devices,
+        doctor::check_events, doctor::check_jobs, doctor::check_disks})
     check(facts, findings);
   Diagnosis diagnosis{.source = facts.from_daemon ? Origin::kDaemon : Origin::kLocal,
                       .findings = findings.sorted()};

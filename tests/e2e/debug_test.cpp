@@ -66,6 +66,7 @@ TEST_F(Debug, TheDaemonsProfileIsComparedWithAllItsModels) {
   const Outcome gate = rig.npudctl({"profile", "--compare", folder, "--fail-over", "0%"});
   EXPECT_EQ(gate.status, 0) << gate.err;
   EXPECT_THAT(gate.out, HasSubstr("model 2"));
+  EXPECT_THAT(rig.npudctl({"profile", "--model", "3"}).err, HasSubstr("no profile with a model 3"));
 }
 
 TEST_F(Debug, PassesOnSignals) {

@@ -37,7 +37,7 @@ class Grouping : public ::testing::Test, public LogSink {
     return begun;
   }
 
-  void report(Fault fault) override { faults.push_back(std::move(fault)); }
+  void report(const Fault& fault) override { faults.push_back(fault); }
 
   std::shared_ptr<const RuleBook> book = std::make_shared<RuleBook>(builtin_collectors());
   LogStream stream;
