@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/logs/builtin_rules.h"
 #include "analysis/logs/rule_matching.h"
 #include "core/base/text.h"
 
@@ -74,6 +75,8 @@ Grouper::Outcome Grouper::read(const LogLine& line) {
   } else if (book_.may_match_plain(line.text, in_kernel_)) {
     for (size_t i = 0; i < readers_.size() && outcome.rule == nullptr; ++i) {
       vendor_ = readers_[i].first;
+      const bool has_open = std::ranges::count(stream_.open_failures, vendor(), &OpenFailure::vendor) > 0;
+      if (!has_open && !is_worth_trying(*book_.vendors()[vendor_].spec, line.text, in_kernel_)) continue;
       if (const Rule* rule = apply_first_rule(line, plain())) outcome = {book_.vendors()[vendor_].spec, rule};
     }
   }

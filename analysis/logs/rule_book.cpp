@@ -4,8 +4,8 @@
 #include <mutex>
 #include <set>
 
+#include "analysis/logs/builtin_rules.h"
 #include "analysis/logs/literal_filter.h"
-#include "analysis/logs/rule_file.h"
 #include "core/base/setting.h"
 #include "core/base/text.h"
 
@@ -16,7 +16,7 @@ namespace {
 class PlainFilter {
  public:
   void add(const Rule& rule) {
-    if (!rule.line.forms.empty() && std::ranges::count(rule.line.forms, kPlainForm) == 0) return;
+    if (!takes_plain_lines(rule)) return;
     const auto has_literal = [](const Pattern& pattern) {
       return pattern.longest_literal().size() >= LiteralFilter::kShortest;
     };
@@ -64,18 +64,6 @@ void check_references(const Rule& rule, const RuleSet& set, Mistakes& mistakes) 
 }
 
 }  // namespace
-
-const RuleSet& builtin_rules(const CollectorSpec& vendor) {
-  static std::mutex mutex;
-  // Never freed: a reader that hangs outlives main.
-  static auto* const parsed = new std::map<const char*, RuleSet>;
-  const std::lock_guard lock(mutex);
-  const std::string_view text = vendor.logs.yaml;
-  if (const auto known = parsed->find(text.data()); known != parsed->end()) return known->second;
-  auto set = text.empty() ? RuleSet() : parse_vendors_rules(text, vendor.name);
-  if (!set) throw std::logic_error(set.error().message);
-  return parsed->emplace(text.data(), std::move(*set)).first->second;
-}
 
 std::optional<Explanation> explain(const CollectorSpec& vendor, std::string_view code) {
   return builtin_rules(vendor).codes.explain(code);
@@ -147,7 +135,7 @@ bool RuleBook::may_match_plain(std::string_view text, bool in_kernel) const {
       // This spares the parsing of those that have no rule for the kernel log.
       if (in_kernel && !contains(vendors_[i].spec->logs.yaml, "in: kernel") && !changed_.contains(i))
         continue;
-      for (const Rule& rule : rules_of(i).rules) {
+      for (const Rule& rule : changed_.contains(i) ? rules_of(i).rules : plain_outlines(*vendors_[i].spec)) {
         if (rule.in_kernel == in_kernel) filter.add(rule);
       }
     }

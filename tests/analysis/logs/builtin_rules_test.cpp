@@ -1,6 +1,9 @@
+#include "analysis/logs/builtin_rules.h"
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "analysis/logs/grouper.h"
 #include "analysis/logs/rule_examples.h"
 #include "analysis/logs/rule_file.h"
 #include "collectors/registry.h"
@@ -34,6 +37,22 @@ TEST(BuiltinRules, PassTheChecksThatAUsersRulesGet) {
   }
   const auto book = RuleBook::with_users_rules(builtin_collectors(), all_builtin_rules());
   EXPECT_TRUE(book) << book.error().message;
+}
+
+TEST(BuiltinRules, StayOutOfMemoryUntilALineBeginsOne) {
+  static const std::string text = R"(rules:
+- {id: cause, match: 'cause \d', explains: effect, examples: cause 1}
+- {id: effect, role: consequence, match: effect, examples: effect})";
+  const Registry registry{{.name = "v", .logs = {.yaml = text}}};
+  const RuleBook book(registry);
+  LogStream stream;
+  LogSink sink;
+  Grouper grouper(book, stream, sink);
+  for (const char* line : {"other", "effect", "cause x"})
+    EXPECT_EQ(grouper.read({.text = line}).rule, nullptr);
+  EXPECT_FALSE(is_worth_trying(registry[0], "other", false));
+  for (const char* line : {"cause 1", "effect"}) EXPECT_NE(grouper.read({.text = line}).rule, nullptr);
+  EXPECT_TRUE(is_worth_trying(registry[0], "other", false));
 }
 
 std::string effect_on_health(const Rule& rule) {
